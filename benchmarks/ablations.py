@@ -10,13 +10,14 @@ from pathlib import Path
 import torch
 import typer
 
-from caesar import devices, model
+from caesar import model
 from caesar.data.loading import load
-from caesar.lexicon import Lexicon
+from caesar.system import devices
 from caesar.training import loop, overrides
 from caesar.training.corpus import Corpus
 from caesar.training.recipes import Recipe
 from caesar.training.train import Run
+from caesar.words.lexicon import Lexicon
 
 TRIALS = (
     ("caesar-plus", []),

@@ -10,7 +10,7 @@ import typer
 
 from caesar.analysis import curves, retention
 from caesar.data import loading
-from caesar.reader import Reader
+from caesar.reader.reader import Reader
 
 app = typer.Typer(add_completion=False)
 

@@ -13,12 +13,14 @@ from pathlib import Path
 
 import torch
 
-from caesar import InputError, Reader, checkpoint, files
+from caesar import InputError, Reader
 from caesar.analysis import scoreboard
 from caesar.analysis.scoreboard import Paper, Row, Scoreboard
 from caesar.data import loading, predictions
 from caesar.data.records import Record
 from caesar.paths import ROOT
+from caesar.reader import checkpoint
+from caesar.system import files
 
 DOCS = ROOT / "docs" / "readers.md"
 TABLE = re.compile(r"(?<=<!-- scoreboard -->\n).*(?=<!-- /scoreboard -->)", re.DOTALL)

@@ -33,7 +33,9 @@ System = Callable[[str], tuple[Answerer, list[Path]]]
 
 
 def caesar(device: str) -> tuple[Answerer, list[Path]]:
-    from caesar import Reader, checkpoint, rarity, vectors
+    from caesar import Reader
+    from caesar.reader import checkpoint
+    from caesar.words import rarity, vectors
 
     reader = Reader.load(device=device)
     stored = [checkpoint.locate(reader.name), vectors.SHIPPED, rarity.SHIPPED]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from caesar.text import Token
+from caesar.text.tokens import Token
 
 Array = NDArray[np.float32]
 

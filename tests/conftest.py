@@ -39,7 +39,7 @@ def paper_reader():
 
 @pytest.fixture(scope="session")
 def lexicon():
-    from caesar.lexicon import Lexicon
+    from caesar.words.lexicon import Lexicon
 
     return Lexicon.load()
 

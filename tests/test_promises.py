@@ -8,8 +8,9 @@ import pytest
 import typer
 
 import caesar
-from caesar import Reader, Reading, checkpoint, cli, paths
-from caesar.reader import Options
+from caesar import Reader, Reading, cli, paths
+from caesar.reader import checkpoint
+from caesar.reader.reader import Options
 from caesar.ui import shell
 
 FIXTURES = Path(__file__).parent / "fixtures"

@@ -8,8 +8,8 @@ from caesar.analysis import blame
 from caesar.analysis.record import Setup
 from caesar.data import golds, metrics
 from caesar.data.records import Record
-from caesar.document import check
-from caesar.reader import Reader
+from caesar.reader.document import check
+from caesar.reader.reader import Reader
 from caesar.reading import Reading
 
 

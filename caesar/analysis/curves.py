@@ -10,14 +10,15 @@ from functools import lru_cache
 from itertools import product
 from pathlib import Path
 
-from caesar import files, text
 from caesar.analysis import retention
 from caesar.data import metrics
 from caesar.data.records import Record
 from caesar.errors import InputError
 from caesar.paths import ASSETS
-from caesar.reader import Reader
+from caesar.reader.reader import Reader
 from caesar.reading import Reading
+from caesar.system import files
+from caesar.text import tokens as text
 
 LENGTHS = (25, 50, 75, 100, 150, 200, 300, 500)
 READING_LENGTHS = (25, 50, 100, 200, 500)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from caesar.vectors import product
+from caesar.words.vectors import product
 
 RESAMPLES = 1_000
 FEWEST_PASSAGES = 5

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from caesar import limits, text
+from caesar import limits
 from caesar.errors import InputError
-from caesar.reader import Options, Reader
+from caesar.reader.reader import Options, Reader
 from caesar.reading import Array, Reading
+from caesar.text import tokens as text
 
 _SHORT_SUMMARY = 40  # tokens
 _DELETIONS_AT_ONCE = 16

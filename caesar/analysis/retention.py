@@ -8,12 +8,13 @@ from operator import attrgetter
 
 import numpy as np
 
-from caesar import limits, summariser
+from caesar import limits
 from caesar.data.records import Record
-from caesar.document import Document
 from caesar.errors import InputError
-from caesar.lexicon import Lexicon
-from caesar.summariser import Scores, Window
+from caesar.reader import summariser
+from caesar.reader.document import Document
+from caesar.reader.summariser import Scores, Window
+from caesar.words.lexicon import Lexicon
 
 FIRST = "first"
 """The baseline: keep the first N tokens, whatever the question."""

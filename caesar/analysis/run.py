@@ -11,7 +11,7 @@ from caesar.analysis.record import Analysis, Outcome, Setup
 from caesar.data import metrics
 from caesar.data.records import DataSet, Record
 from caesar.errors import InputError
-from caesar.reader import Reader
+from caesar.reader.reader import Reader
 from caesar.reading import Reading
 
 _BATCH_QUESTIONS = 128

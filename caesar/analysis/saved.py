@@ -11,13 +11,13 @@ from typing import Literal, TypeVar
 
 from pydantic import TypeAdapter
 
-from caesar import files
 from caesar.analysis import notes
 from caesar.analysis.notes import Note
 from caesar.analysis.record import Analysis, Outcome, Second, Setup
 from caesar.data import loading, tables
 from caesar.data.records import DataSet, Record, Remark
 from caesar.errors import InputError
+from caesar.system import files
 
 VERSION = 1
 SUFFIX = ".analysis"

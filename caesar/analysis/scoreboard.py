@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from caesar import checkpoint, files
 from caesar.errors import InputError
 from caesar.paths import ASSETS
+from caesar.reader import checkpoint
+from caesar.system import files
 
 SHIPPED = ASSETS / "scoreboard.json"
 

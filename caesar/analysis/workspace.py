@@ -11,7 +11,7 @@ from caesar.analysis.store import Entry, Store
 from caesar.data import practice
 from caesar.data.records import counted
 from caesar.errors import InputError
-from caesar.reader import Reader
+from caesar.reader.reader import Reader
 
 PRACTICE = "practice"
 """The id of the practice set, which everyone has and which is not stored. Its notes are."""

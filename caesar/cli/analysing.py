@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from caesar import files
 from caesar.cli import common
 from caesar.cli import data_options as options
 from caesar.errors import InputError
+from caesar.system import files
 
 if TYPE_CHECKING:
     from caesar.analysis.intervals import Estimate
     from caesar.analysis.record import Analysis
     from caesar.analysis.results import Results
-    from caesar.reader import Reader
+    from caesar.reader.reader import Reader
 
 app = typer.Typer()
 
@@ -78,7 +78,7 @@ def analyse(
         analysis, stopped = earlier, False
     else:
         from caesar.analysis import run
-        from caesar.reader import Reader
+        from caesar.reader.reader import Reader
 
         name = reader or (earlier.setup.reader if earlier else common.DEFAULT_READER)
         model = Reader.load(name, device, vectors=vectors)

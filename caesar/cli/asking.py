@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from caesar import files
 from caesar.cli import common
 from caesar.errors import InputError
+from caesar.system import files
 
 app = typer.Typer()
 
@@ -32,7 +32,7 @@ def ask(
         passage = files.read_passage(passage_file)
     elif passage is None or passage_file is not None:
         raise InputError("Give the passage once: with --passage or with --passage-file.")
-    from caesar.reader import Reader
+    from caesar.reader.reader import Reader
 
     reading = Reader.load(reader, device, vectors=vectors).read(
         passage,
@@ -54,7 +54,7 @@ def ask(
 @app.command()
 def readers(as_json: common.JsonOption = False) -> None:
     """List the readers that come with CAESAR. The first is the default."""
-    from caesar import checkpoint
+    from caesar.reader import checkpoint
 
     cards = [checkpoint.card(name) for name in checkpoint.shipped()]
     if as_json:

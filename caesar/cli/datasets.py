@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
-from caesar import files
 from caesar.cli import common
 from caesar.cli import data_options as options
 from caesar.data import predictions, squad
 from caesar.data.records import DataSet
+from caesar.system import files
 
 app = typer.Typer()
 
@@ -40,7 +40,7 @@ def evaluate(
     if out is not None:
         files.check_destination(out, data)
     from caesar.analysis import cautions
-    from caesar.reader import Reader
+    from caesar.reader.reader import Reader
 
     readings = Reader.load(reader, device, vectors=vectors).stream(
         ((record.passage, record.question) for record in data_set.records),

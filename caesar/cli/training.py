@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from caesar import files
 from caesar.cli import common
+from caesar.system import files
 
 if TYPE_CHECKING:
     from caesar.training.loop import Progress
@@ -35,11 +35,11 @@ def train(
     vectors: common.VectorsOption = None,
 ) -> None:
     """Train a reader. After a kill, the same command carries on where it stopped."""
-    from caesar import checkpoint
     from caesar.data.loading import load
-    from caesar.lexicon import Lexicon
+    from caesar.reader import checkpoint
     from caesar.training import overrides
     from caesar.training import train as training
+    from caesar.words.lexicon import Lexicon
 
     lexicon = Lexicon.load(vectors)
     chosen = overrides.named(recipe)
@@ -92,8 +92,8 @@ def rarity(
 ) -> None:
     """Count the passages that hold each word, leaving out the held-out articles."""
     from caesar.data.loading import load
-    from caesar.rarity import Rarity
     from caesar.training import corpus, recipes
+    from caesar.words.rarity import Rarity
 
     files.check_destination(out, data)
     dataset = load(data)

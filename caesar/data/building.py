@@ -6,12 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, islice, zip_longest
 from unicodedata import normalize
 
-from caesar import limits, text
+from caesar import limits
 from caesar.data import columns, exported, golds, tables
 from caesar.data.columns import Columns
 from caesar.data.records import DataSet, GoldAnswer, Record, Remark, counted
 from caesar.data.tables import Row, Table, text_of
 from caesar.errors import InputError
+from caesar.text import tokens as text
 
 _IMPOSSIBLE = "is_impossible"
 _NOT_EXTRA = {_IMPOSSIBLE, "plausible_answers", "context_tokens", "question_tokens"}

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from caesar import files
 from caesar.data import building, columns, grids, json_files, tables
 from caesar.data.records import DataSet
 from caesar.data.tables import Table
 from caesar.errors import InputError
+from caesar.system import files
 
 GZIP = b"\x1f\x8b"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"

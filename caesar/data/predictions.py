@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from caesar import files
 from caesar.data import json_files, metrics, tables
 from caesar.data.records import Record, counted
 from caesar.errors import InputError
+from caesar.system import files
 
 
 @dataclass(frozen=True)

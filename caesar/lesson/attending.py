@@ -5,8 +5,8 @@ import numpy as np
 from caesar.lesson import pictures, sums
 from caesar.lesson.scene import Exhibit, Pick, Scene
 from caesar.lesson.sums import Sum
-from caesar.vectors import fold
 from caesar.views.markup import percent
+from caesar.words.vectors import fold
 
 _INGREDIENTS = 4  # question words shown in a mix
 _FROM_EACH_HALF = 4

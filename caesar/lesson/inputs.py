@@ -11,8 +11,8 @@ from caesar.lesson.pictures import Bar
 from caesar.lesson.scene import Exhibit, Pick, Scene
 from caesar.lesson.sums import Line, Sum
 from caesar.model.network import VECTOR_LENGTH
-from caesar.vectors import UNKNOWN, Vectors, fold
 from caesar.views import palette, passage
+from caesar.words.vectors import UNKNOWN, Vectors, fold
 
 _NEIGHBOURS = 5
 _SENTENCES = 6

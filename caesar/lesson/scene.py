@@ -9,7 +9,7 @@ import numpy as np
 
 from caesar.analysis import interventions
 from caesar.lesson.sums import Sum
-from caesar.reader import Reader
+from caesar.reader.reader import Reader
 from caesar.reading import Array, Reading
 
 PAPER, PLUS = "caesar", "caesar-plus"

@@ -13,10 +13,10 @@ from jinja2 import meta
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 
-from caesar import files
 from caesar.errors import InputError
 from caesar.lesson.steps import STEPS
 from caesar.paths import ASSETS
+from caesar.system import files
 
 SHIPPED = ASSETS / "lesson.toml"
 

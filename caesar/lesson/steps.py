@@ -42,13 +42,13 @@ def _pointer(*stressed: str) -> tuple[Quotation, ...]:
 
 
 STEPS = {
-    "tokens": Step(inputs.tokens, (Quotation("caesar.text:tokenise"),)),
-    "vectors": Step(inputs.vectors, (Quotation("caesar.vectors:Vectors.directions"),)),
+    "tokens": Step(inputs.tokens, (Quotation("caesar.text.tokens:tokenise"),)),
+    "vectors": Step(inputs.vectors, (Quotation("caesar.words.vectors:Vectors.directions"),)),
     "summariser": Step(
         inputs.summariser,
         (
-            Quotation("caesar.summariser:score", ("cosines",)),
-            Quotation("caesar.summariser:window", ("centred =", "start =")),
+            Quotation("caesar.reader.summariser:score", ("cosines",)),
+            Quotation("caesar.reader.summariser:window", ("centred =", "start =")),
         ),
     ),
     "encoder": Step(inputs.encoder, (_paper("passage =", "question ="),)),

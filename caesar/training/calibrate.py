@@ -3,11 +3,11 @@
 import random
 from collections.abc import Sequence
 
-from caesar import calibration
-from caesar.calibration import Calibration
 from caesar.data import metrics
 from caesar.data.records import Record
-from caesar.reader import Reader
+from caesar.reader import calibration
+from caesar.reader.calibration import Calibration
+from caesar.reader.reader import Reader
 
 _MOST_QUESTIONS = 4_000
 

@@ -9,11 +9,12 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from caesar import limits, text
+from caesar import limits
 from caesar.data.records import Record
 from caesar.errors import InputError
-from caesar.lexicon import Lexicon, pad
 from caesar.model.network import Batch, Gold, Words
+from caesar.text import tokens as text
+from caesar.words.lexicon import Lexicon, pad
 
 Numbers = NDArray[np.int64]
 _CROP_MARGIN = 8

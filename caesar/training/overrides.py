@@ -6,9 +6,9 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from caesar import limits
-from caesar.checkpoint import Card
 from caesar.errors import InputError
-from caesar.summariser import SELECTORS
+from caesar.reader.checkpoint import Card
+from caesar.reader.summariser import SELECTORS
 from caesar.training.recipes import RECIPES, Recipe
 
 Rule = tuple[str, Callable[[Any], bool]]

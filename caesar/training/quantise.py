@@ -8,9 +8,9 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from caesar import text
 from caesar.errors import InputError
-from caesar.vectors import Vectors, fold
+from caesar.text import tokens as text
+from caesar.words.vectors import Vectors, fold
 
 SLICE_WIDTH = 5
 ENTRIES = 256

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
-from caesar.tensor_file import TensorFile
+from caesar.system.tensor_file import TensorFile
 
 _FILE = TensorFile("training state", version=1)
 

@@ -10,19 +10,21 @@ from pathlib import Path
 import torch
 from torch import distributed
 
-from caesar import checkpoint, devices, model
-from caesar.calibration import Calibration
-from caesar.checkpoint import Card
+from caesar import model
 from caesar.data.records import Record
 from caesar.errors import InputError
-from caesar.lexicon import Lexicon
 from caesar.model.network import Network
-from caesar.reader import Reader
+from caesar.reader import checkpoint
+from caesar.reader.calibration import Calibration
+from caesar.reader.checkpoint import Card
+from caesar.reader.reader import Reader
+from caesar.system import devices
 from caesar.training import loop
 from caesar.training.calibrate import calibrate
 from caesar.training.corpus import Corpus
 from caesar.training.recipes import Recipe
 from caesar.training.state import RunState
+from caesar.words.lexicon import Lexicon
 
 
 @dataclass(frozen=True)

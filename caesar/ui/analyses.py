@@ -5,14 +5,15 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from caesar import limits, summariser
+from caesar import limits
 from caesar.analysis import jobs, run, saved, workspace
 from caesar.analysis.record import Analysis, Setup
 from caesar.analysis.store import Entry, Store
 from caesar.data import loading, squad
 from caesar.data.records import DataSet, counted
 from caesar.errors import InputError
-from caesar.reader import Reader
+from caesar.reader import summariser
+from caesar.reader.reader import Reader
 from caesar.ui import readers, say, study, upload
 from caesar.ui.study import Study
 

@@ -11,7 +11,7 @@ from caesar.analysis.record import Setup
 from caesar.analysis.results import Order
 from caesar.data.records import Record, counted
 from caesar.errors import InputError
-from caesar.reader import Reader
+from caesar.reader.reader import Reader
 from caesar.ui import analyses, live, readers, result, say, stages, study
 from caesar.ui.study import Study
 from caesar.views import cases

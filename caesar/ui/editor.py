@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from caesar import files
 from caesar.errors import InputError
+from caesar.system import files
 from caesar.ui import current, examples, say
 
 _OWN_TEXT = "Your own text"

@@ -8,7 +8,7 @@ from caesar import limits
 from caesar.analysis import curves, interventions, retention
 from caesar.analysis.curves import Curves
 from caesar.data.records import DataSet
-from caesar.reader import Reader
+from caesar.reader.reader import Reader
 from caesar.reading import Reading
 from caesar.ui import chart, result, say
 from caesar.views import answer, markup, passage

@@ -6,8 +6,9 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from caesar import limits, summariser
+from caesar import limits
 from caesar.errors import InputError
+from caesar.reader import summariser
 from caesar.ui import current, readers, say
 
 LONGEST = 8_000

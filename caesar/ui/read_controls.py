@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from caesar import limits, summariser
+from caesar import limits
+from caesar.reader import summariser
 from caesar.reading import Reading
 from caesar.ui import current, examples, live, readers, say
 from caesar.views import curves, markup

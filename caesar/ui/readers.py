@@ -10,9 +10,9 @@ from typing import Any, Unpack
 
 import streamlit as st
 
-from caesar import checkpoint
 from caesar.errors import InputError
-from caesar.reader import Options, Reader
+from caesar.reader import checkpoint
+from caesar.reader.reader import Options, Reader
 from caesar.reading import Reading
 
 CAESARS = (checkpoint.DEFAULT, "caesar")

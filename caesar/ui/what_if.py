@@ -10,7 +10,7 @@ from caesar.analysis import interventions
 from caesar.analysis.interventions import Trial
 from caesar.errors import InputError
 from caesar.lesson.notebook import Notebook
-from caesar.reader import Reader
+from caesar.reader.reader import Reader
 from caesar.reading import Array, Reading
 from caesar.ui import result, say
 from caesar.views import passage, trials

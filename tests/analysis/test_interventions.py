@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from caesar import InputError, Reader, checkpoint
+from caesar import InputError, Reader
 from caesar.analysis import interventions
+from caesar.reader import checkpoint
 
 PASSAGE = (
     "The mill stands by the river. It was built by Oda Venn in 1874. The wheel was made of oak. "

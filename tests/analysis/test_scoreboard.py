@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 
 from benchmarks import readers as benchmark
-from caesar import InputError, checkpoint
+from caesar import InputError
 from caesar.analysis import scoreboard
 from caesar.data import practice
+from caesar.reader import checkpoint
 
 
 @pytest.mark.parametrize("name", checkpoint.shipped())

@@ -1,7 +1,8 @@
 from playwright.sync_api import expect
 
-from caesar import Reader, checkpoint
+from caesar import Reader
 from caesar.analysis import scoreboard
+from caesar.reader import checkpoint
 from caesar.views.markup import percent
 
 PASSAGE = "Tea is $3 in the <east> room. The *mill* was built by Oda Venn in 1874."

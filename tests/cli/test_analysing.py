@@ -11,7 +11,7 @@ import torch
 
 from caesar.analysis import run, saved
 from caesar.analysis.notes import Note
-from caesar.runner import Runner
+from caesar.reader.backends.runner import Runner
 
 PASSAGE = "The mill was built by Oda Venn in 1874. It has nine wheels."
 QUESTIONS = {"Who built the mill?": "Oda Venn", "What is it made of?": "Zinc", "Why?": ""}

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from caesar import checkpoint
+from caesar.reader import checkpoint
 
 PASSAGE = "The café was built by Oda Venn in 1874.\r\nIt burned down in 1901."
 ASK = ("ask", "--question", "Who built the café?", "--device", "cpu")

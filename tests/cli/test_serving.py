@@ -22,7 +22,7 @@ def test_a_missing_checkpoint_stops_the_server_from_starting(command, port, tmp_
 
 
 def test_a_damaged_checkpoint_stops_the_server_from_starting(command, port, tmp_path):
-    from caesar import checkpoint
+    from caesar.reader import checkpoint
     from caesar.ui import readers
 
     path = tmp_path / "short.safetensors"

@@ -6,9 +6,9 @@ import sys
 import pytest
 import torch
 
-from caesar import checkpoint
-from caesar.lexicon import Lexicon
 from caesar.model.network import Batch
+from caesar.reader import checkpoint
+from caesar.words.lexicon import Lexicon
 
 PASSAGE = "The mill was built by Oda Venn in 1874 . It burned down in 1901 ."
 QUESTION = "Who built the mill ?"

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 import torch
 
-from caesar import Reader, checkpoint, model
+from caesar import Reader, model
 from caesar.model.network import Batch, Gold, Words
+from caesar.reader import checkpoint
 from caesar.training.recipes import RECIPES
 
 EIGHT = sorted(RECIPES.keys() - {"caesar", "caesar-plus", "baseline"})

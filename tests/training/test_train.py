@@ -6,8 +6,9 @@ from dataclasses import replace
 import pytest
 import torch
 
-from caesar import InputError, Reader, checkpoint, model
+from caesar import InputError, Reader, model
 from caesar.model.network import Config
+from caesar.reader import checkpoint
 from caesar.training.recipes import Recipe
 from caesar.training.train import Run, train
 

@@ -8,7 +8,7 @@ import pytest
 from caesar.analysis import jobs, run, saved
 from caesar.analysis.store import Store
 from caesar.data import folders, practice
-from caesar.reader import Reader
+from caesar.reader.reader import Reader
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "saved-v1.analysis"
 TABS = ("Overview", "Slices", "Confidence", "Tags", "Two systems", "Export")

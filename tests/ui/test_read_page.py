@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from caesar import checkpoint, limits
+from caesar import limits
 from caesar.paths import ROOT
+from caesar.reader import checkpoint
 from caesar.ui import readers
 
 PASSAGE, QUESTION = "The mill was built by Oda Venn. It has nine wheels.", "Who built the mill?"

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from caesar import files
+from caesar.system import files
 
 WESTERN = ["The", "café", "Zoë", "“quoted”", "£5", "—", "½", "€", "•", "…", "\n"]
 

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from caesar import limits, text
+from caesar import limits
+from caesar.text import tokens as text
 
 
 def words(source):

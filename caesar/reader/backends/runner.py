@@ -10,13 +10,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from caesar.document import Document
-from caesar.lexicon import Entries, Lexicon, pad
 from caesar.model.network import Batch, Network, Words
 from caesar.model.packing import pack
 from caesar.model.spans import TokenSpan, best_spans
+from caesar.reader.document import Document
+from caesar.reader.summariser import Window
 from caesar.reading import Array
-from caesar.summariser import Window
+from caesar.words.lexicon import Entries, Lexicon, pad
 
 SPANS = 10
 _WIDTH_STEP = 8  # a CPU compiles kernels for each new shape, so few shapes are quicker

@@ -8,9 +8,10 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
-from caesar import files, text
 from caesar.paths import ASSETS
-from caesar.vectors import fold
+from caesar.system import files
+from caesar.text import tokens as text
+from caesar.words.vectors import fold
 
 SHIPPED = ASSETS / "rarity.json"
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from caesar.document import Document
 from caesar.errors import InputError
-from caesar.lexicon import Entries
-from caesar.vectors import Vectors, product
+from caesar.reader.document import Document
+from caesar.words.lexicon import Entries
+from caesar.words.vectors import Vectors, product
 
 SELECTORS = ("max", "mean", "align")
 Scores = NDArray[np.float32]

@@ -7,11 +7,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from caesar import limits, text
+from caesar import limits
 from caesar.errors import InputError
-from caesar.lexicon import Entries, Lexicon
-from caesar.text import Token
-from caesar.vectors import UNKNOWN
+from caesar.text import tokens as text
+from caesar.text.tokens import Token
+from caesar.words.lexicon import Entries, Lexicon
+from caesar.words.vectors import UNKNOWN
 
 # The vector table holds many French, German, Spanish, Italian, Portuguese and Dutch words, so
 # those languages are told from English by their small words instead.

@@ -14,7 +14,7 @@ import torch
 from numpy.typing import NDArray
 
 from caesar.paths import ASSETS
-from caesar.tensor_file import TensorFile
+from caesar.system.tensor_file import TensorFile
 
 SHIPPED = ASSETS / "vectors.safetensors"
 UNKNOWN = -1

@@ -1,7 +1,9 @@
 import pytest
 import torch
 
-from caesar import InputError, Reader, checkpoint, devices
+from caesar import InputError, Reader
+from caesar.reader import checkpoint
+from caesar.system import devices
 
 PAIRS = [(f"The mill opened in {year}.", "When did it open?") for year in range(1900, 1905)]
 

@@ -4,7 +4,7 @@ import spacy
 
 from caesar import InputError
 from caesar.training import quantise
-from caesar.vectors import UNKNOWN, Vectors
+from caesar.words.vectors import UNKNOWN, Vectors
 
 PUBLISHED = np.random.default_rng(0).normal(1, 2, (40, 10)).round(3).astype(np.float32)
 WORDS = [f"word{n}" for n in range(40)]

@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import caesar.reader
-from caesar import InputError, Reader, limits, text
+import caesar.reader.reader
+from caesar import InputError, Reader, limits
+from caesar.text import tokens as text
 
 MILL = "The mill was built by Oda Venn in 1874. It burned down in 1901 and was never rebuilt."
 PIER = "Gulls circle the pier. " * 400 + "The vault code is 7315."
@@ -51,7 +52,7 @@ def test_a_plain_question_is_answered(either, question, answer):
 
 
 def test_the_example_in_the_docstring_runs():
-    assert doctest.testmod(caesar.reader) == (0, 1)
+    assert doctest.testmod(caesar.reader.reader) == (0, 1)
 
 
 def test_the_answer_has_its_own_offsets_when_its_text_stands_twice(reader):

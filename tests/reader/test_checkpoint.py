@@ -7,10 +7,12 @@ import pytest
 import safetensors.torch
 import torch
 
-from caesar import InputError, Reader, checkpoint, vectors
-from caesar.lexicon import Lexicon
+from caesar import InputError, Reader
+from caesar.reader import checkpoint
+from caesar.words import vectors
+from caesar.words.lexicon import Lexicon
 
-FIXTURES = Path(__file__).parent / "fixtures"
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 SOURCE = checkpoint.locate("caesar")
 
 

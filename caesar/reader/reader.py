@@ -11,15 +11,17 @@ from typing import NamedTuple, TypedDict, Unpack
 
 import torch
 
-from caesar import calibration, checkpoint, devices, limits, notices, summariser
-from caesar.calibration import Evidence
-from caesar.checkpoint import Card
-from caesar.document import Document
+from caesar import limits
 from caesar.errors import InputError
-from caesar.lexicon import Lexicon
 from caesar.model.network import Network
+from caesar.reader import calibration, checkpoint, notices, summariser
+from caesar.reader.backends.runner import Job, Result, Runner
+from caesar.reader.calibration import Evidence
+from caesar.reader.checkpoint import Card
+from caesar.reader.document import Document
 from caesar.reading import Array, Reading, Sentence, Span
-from caesar.runner import Job, Result, Runner
+from caesar.system import devices
+from caesar.words.lexicon import Lexicon
 
 _PAIRS_AT_ONCE = 256
 _LOADING = threading.Lock()

@@ -10,8 +10,8 @@ import safetensors.torch
 from safetensors import SafetensorError, safe_open
 from torch import Tensor
 
-from caesar import files
 from caesar.errors import InputError
+from caesar.system import files
 
 
 @dataclass(frozen=True)

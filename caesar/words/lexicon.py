@@ -12,10 +12,11 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from caesar import text, vectors
 from caesar.model.network import CHARACTERS, SHAPES, SUFFIXES, VECTOR_LENGTH, WORD_LENGTH, Words
-from caesar.rarity import Rarity
-from caesar.vectors import UNKNOWN, Vectors, fold
+from caesar.text import tokens as text
+from caesar.words import vectors
+from caesar.words.rarity import Rarity
+from caesar.words.vectors import UNKNOWN, Vectors, fold
 
 _ENDING = re.compile(r"(?<=\w{3})(ing|ed|es|e|(?<!s)s)$")
 _NUMBER = re.compile(r"\d[\d,.]*")

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from caesar import calibration
-from caesar.calibration import Calibration, Evidence
+from caesar.reader import calibration
+from caesar.reader.calibration import Calibration, Evidence
 
 
 def test_fitting_finds_the_weights_that_made_the_data():

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from caesar import model
-from caesar.calibration import Calibration
 from caesar.errors import InputError
-from caesar.lexicon import Fingerprints, Lexicon
 from caesar.model.network import Config, Network
 from caesar.paths import ASSETS
-from caesar.tensor_file import TensorFile
+from caesar.reader.calibration import Calibration
+from caesar.system.tensor_file import TensorFile
+from caesar.words.lexicon import Fingerprints, Lexicon
 
 DEFAULT = "caesar-plus"
 SHIPPED = ASSETS / "readers"

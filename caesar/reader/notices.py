@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from caesar import calibration
-from caesar.document import Document
-from caesar.summariser import Window
+from caesar.reader import calibration
+from caesar.reader.document import Document
+from caesar.reader.summariser import Window
 
 _YES_OR_NO = re.compile(
     r"\W*(am|is|are|was|were|do|does|did|has|have|had|can|could|will|would|should)(n['\u2019]t)?\s"

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from caesar import summariser
-from caesar.document import Document
+from caesar.reader import summariser
+from caesar.reader.document import Document
 
 SENTENCES = ["Gulls circle the pier .", "Oda Venn repaired the kiln .", "Rain fell on the roof ."]
 QUESTION = "Who repairs kilns ?"

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from caesar.document import Document
 from caesar.model.spans import TokenSpan
-from caesar.summariser import Alignment, Window
+from caesar.reader.document import Document
+from caesar.reader.summariser import Alignment, Window
 
 
 class Evidence(NamedTuple):

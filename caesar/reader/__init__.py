@@ -1,0 +1,1 @@
+"""From a passage and a question to a `Reading`."""

@@ -1,0 +1,1 @@
+"""What does the reading behind a `Reader`."""

@@ -1,0 +1,1 @@
+"""The computer that CAESAR runs on: its files and its devices."""
