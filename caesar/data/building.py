@@ -14,8 +14,8 @@ from caesar.data.tables import Row, Table, text_of
 from caesar.errors import InputError
 from caesar.text import tokens as text
 
-_IMPOSSIBLE = "is_impossible"
-_NOT_EXTRA = {_IMPOSSIBLE, "plausible_answers", "context_tokens", "question_tokens"}
+_NOT_EXTRA = {"plausible_answers", "context_tokens", "question_tokens"}
+_YES = ("true", "yes", "1", "1.0")
 _PLACES_NAMED = 12
 
 
@@ -52,7 +52,7 @@ class _Builder:
     def __init__(self, table: Table, roles: Columns) -> None:
         self.rows = table.rows
         self.roles = roles
-        used = {roles.passage, roles.question, roles.id, roles.title, *_NOT_EXTRA}
+        used = {roles.passage, roles.question, roles.id, roles.title, roles.impossible, *_NOT_EXTRA}
         used.update(*roles.answers)
         self.extras = [column for column in table.columns if column not in used]
         self.records: list[Record] = []
@@ -93,7 +93,9 @@ class _Builder:
         given_id, title = (text_of(cells.get(column)).strip() for column in (roles.id, roles.title))
         labels = ((column, text_of(cells.get(column)).strip()) for column in self.extras)
         extra = {column: normalize("NFC", label) for column, label in labels if label}
-        claims = list(islice(self._claims(row, passage), golds.MOST_GOLDS + 1))
+        unanswerable = text_of(cells.get(roles.impossible)).strip().lower() in _YES
+        given = () if unanswerable else self._claims(row, passage)
+        claims = list(islice(given, golds.MOST_GOLDS + 1))
         if len(claims) > golds.MOST_GOLDS:
             raise _UnusableError(f"it has more than {golds.MOST_GOLDS} gold answers")
         _check_unicode(
@@ -101,12 +103,13 @@ class _Builder:
         )
         identifier = self._identifier(given_id, passage, question, row.place)
         answers = self._golds(claims, passage, row.place)
-        self.records.append(Record(identifier, passage, question, answers, title, extra))
+        self.records.append(
+            Record(identifier, passage, question, answers, title, extra, unanswerable)
+        )
 
     def _claims(self, row: Row, passage: str) -> Iterator[golds.Claim]:
-        if text_of(row.cells.get(_IMPOSSIBLE)).strip().lower() not in ("true", "1"):
-            for answer, start in self.roles.answers:
-                yield from golds.claims(row.cells.get(answer), row.cells.get(start), passage)
+        for answer, start in self.roles.answers:
+            yield from golds.claims(row.cells.get(answer), row.cells.get(start), passage)
 
     def _golds(
         self, claims: Sequence[golds.Claim], passage: str, place: str

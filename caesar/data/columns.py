@@ -21,6 +21,7 @@ _NAMES = {  # for each role, the plain names and then those that serve if there 
     "start": (r"goldstart", rf"({_ANSWER})?1?{_START}1?"),
     "id": (r"id", r"(q|question|example|u)id"),
     "title": (r"title",),
+    "impossible": (r"(is)?(impossible|unanswerable)",),
 }
 ROLES = ("passage", "question", "answer", "start", "id")
 """Those that a user can choose."""
@@ -38,6 +39,8 @@ class Columns:
     """For each gold answer, the column of its text and that of its offset."""
     id: str
     title: str
+    impossible: str
+    """Marks the questions that have no answer."""
 
 
 def key(column: str) -> str:
@@ -87,8 +90,8 @@ def resolve(columns: Sequence[str], chosen: Mapping[str, str], name: str) -> Col
         raise InputError("The passage and the question cannot be the same column. Choose two.")
     free = [column for column in columns if column not in roles.values()]
     answers = [(roles["answer"], roles["start"]), *_further(free)] if roles["answer"] else []
-    title = next(iter(named("title", free)), "")
-    return Columns(roles["passage"], roles["question"], answers, roles["id"], title)
+    title, impossible = (next(iter(named(role, free)), "") for role in ("title", "impossible"))
+    return Columns(roles["passage"], roles["question"], answers, roles["id"], title, impossible)
 
 
 def _further(columns: Sequence[str]) -> list[tuple[str, str]]:

@@ -30,6 +30,8 @@ class Record:
     """The article that the passage belongs to, if the file names one."""
     extra: Mapping[str, str] = field(default_factory=dict)
     """The user's own columns."""
+    unanswerable: bool = False
+    """The file says that there is no answer. Without this, no golds means not labelled."""
 
     @property
     def gold_texts(self) -> list[str]:

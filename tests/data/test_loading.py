@@ -157,6 +157,7 @@ def test_questions_with_no_gold_are_kept_and_not_scored(load):
         asked(TIN)[0],
     ]
     data = load("f.json", nested((TIN, questions)))
+    assert [record.unanswerable for record in data.records] == [True, False, False, False]
     scores = predictions.score(data.records, dict.fromkeys("xyzc", "Tin"))
     assert (scores.questions, scores.exact_match, scores.f1) == (4, 100, 100)
     assert scores.notices[0].startswith("1 of 4 scored")
