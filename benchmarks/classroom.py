@@ -35,10 +35,11 @@ from streamlit.proto.Element_pb2 import Element
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from caesar import Reader, Reading
-from caesar.analysis import jobs, run, workspace
-from caesar.analysis.store import Store
+from caesar.analysis import run
 from caesar.data import folders
 from caesar.data.loading import load
+from caesar.server import jobs, workspace
+from caesar.server.store import Store
 from caesar.ui import readers, server
 from caesar.views import answer, passage, sentences, signposts, token_charts
 

@@ -19,10 +19,11 @@ from typing import Any
 import typer
 from streamlit.testing.v1 import AppTest
 
-from caesar.analysis import saved, traits
-from caesar.analysis.store import Store
+from caesar.analysis import saved
+from caesar.analysis.slicing import traits
 from caesar.data import folders
 from caesar.paths import ROOT
+from caesar.server.store import Store
 
 WORDS = ("the", "was", "of", "in", "is")
 

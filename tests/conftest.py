@@ -55,3 +55,30 @@ def command(monkeypatch, capsys):
         return (stopped.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def made_up():
+    """An analysis whose figures can be worked out by hand, with no reader behind it.
+
+    Each of 30 passages has a "who" question, always right, and a "when" question, right in every
+    third passage. The misses are blamed on the sentence, and those in even passages are mended.
+    """
+    from caesar.analysis.record import Analysis, Outcome, Setup
+    from caesar.data.records import DataSet, GoldAnswer, Record
+
+    records, outcomes = [], []
+    for number in range(30):
+        passage = f"Oda built it. It opened in 1874. It is mill {number}."
+        extra = {"half": "early" if number < 15 else "late"}
+        right = Outcome(0, 3, 0.9, True, 1.0, None, None, 1, 14, 0.5, False, False)
+        when = right._replace(start=27, end=31, confidence=0.3)
+        if number % 3:
+            when = when._replace(start=0, end=3, exact_match=False, f1=0.0, gold_rank=2)
+            when = when._replace(blame="sentence", mended=number % 2 == 0)
+        records += [
+            Record(f"who-{number}", passage, "Who built it?", (GoldAnswer("Oda", 0),), "", extra),
+            Record(f"when-{number}", passage, "When was it?", (GoldAnswer("1874", 27),), "", extra),
+        ]
+        outcomes += [right, when]
+    return Analysis(DataSet("mills.csv", records), Setup("caesar", "abc123", "max", 200), outcomes)

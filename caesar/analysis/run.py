@@ -6,8 +6,9 @@ from dataclasses import replace
 from functools import lru_cache
 
 from caesar import limits
-from caesar.analysis import blame, cautions, notes, traits
+from caesar.analysis import blame, cautions, notes
 from caesar.analysis.record import Analysis, Outcome, Setup
+from caesar.analysis.slicing import traits
 from caesar.data import metrics
 from caesar.data.records import DataSet, Record
 from caesar.errors import InputError

@@ -12,9 +12,9 @@ from caesar.errors import InputError
 from caesar.system import files
 
 if TYPE_CHECKING:
-    from caesar.analysis.intervals import Estimate
     from caesar.analysis.record import Analysis
-    from caesar.analysis.results import Results
+    from caesar.analysis.slicing.intervals import Estimate
+    from caesar.analysis.slicing.results import Results
     from caesar.reader.reader import Reader
 
 app = typer.Typer()
@@ -54,7 +54,7 @@ def analyse(
     you give another reader or other settings; its tags carry over.
     """
     from caesar.analysis import saved
-    from caesar.analysis.results import Results
+    from caesar.analysis.slicing.results import Results
 
     earlier = (
         saved.load(data) if saved.is_saved(files.read_bytes(data, _START), data.name) else None
@@ -132,8 +132,9 @@ def _run(reader: "Reader", analysis: "Analysis") -> tuple["Analysis", bool]:
 
 
 def _contents(results: "Results", suffix: str) -> bytes:
-    from caesar.analysis import exports, saved
-    from caesar.analysis.results import Filter
+    from caesar.analysis import saved
+    from caesar.analysis.slicing import exports
+    from caesar.analysis.slicing.results import Filter
 
     if suffix == ".csv":
         return exports.rows_csv(results, range(len(results)))
@@ -144,8 +145,8 @@ def _contents(results: "Results", suffix: str) -> bytes:
 
 
 def _print_summary(results: "Results") -> None:
-    from caesar.analysis import slices
-    from caesar.analysis.results import Filter
+    from caesar.analysis.slicing import slices
+    from caesar.analysis.slicing.results import Filter
 
     mask = results.mask(Filter())
     whole = slices.overall(results, mask)

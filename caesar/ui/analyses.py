@@ -6,14 +6,15 @@ from collections.abc import Mapping
 import streamlit as st
 
 from caesar import limits
-from caesar.analysis import jobs, run, saved, workspace
+from caesar.analysis import run, saved
 from caesar.analysis.record import Analysis, Setup
-from caesar.analysis.store import Entry, Store
 from caesar.data import loading, squad
 from caesar.data.records import DataSet, counted
 from caesar.errors import InputError
 from caesar.reader import summariser
 from caesar.reader.reader import Reader
+from caesar.server import jobs, workspace
+from caesar.server.store import Entry, Store
 from caesar.ui import readers, say, study, upload
 from caesar.ui.study import Study
 

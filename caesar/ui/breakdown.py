@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import streamlit as st
 
-from caesar.analysis import facets, intervals, slices
-from caesar.analysis.facets import Facet
-from caesar.analysis.results import Filter
+from caesar.analysis.slicing import facets, intervals, slices
+from caesar.analysis.slicing.facets import Facet
+from caesar.analysis.slicing.results import Filter
 from caesar.ui import chart, say, upload
 from caesar.ui.study import Study
 from caesar.views import breakdown

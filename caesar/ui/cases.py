@@ -4,11 +4,12 @@ from typing import get_args
 
 import streamlit as st
 
-from caesar.analysis import case, facets, notes
+from caesar.analysis import case, notes
 from caesar.analysis.case import Case
 from caesar.analysis.notes import Note
 from caesar.analysis.record import Setup
-from caesar.analysis.results import Order
+from caesar.analysis.slicing import facets
+from caesar.analysis.slicing.results import Order
 from caesar.data.records import Record, counted
 from caesar.errors import InputError
 from caesar.reader.reader import Reader

@@ -8,10 +8,10 @@ from functools import cached_property
 
 import streamlit as st
 
-from caesar.analysis.facets import Mask, Rows
-from caesar.analysis.results import Filter, Order, Results
-from caesar.analysis.store import Entry, Store
+from caesar.analysis.slicing.facets import Mask, Rows
+from caesar.analysis.slicing.results import Filter, Order, Results
 from caesar.errors import InputError
+from caesar.server.store import Entry, Store
 from caesar.ui import live, say
 
 

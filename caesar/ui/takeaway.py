@@ -6,9 +6,11 @@ from pathlib import PurePath
 
 import streamlit as st
 
-from caesar.analysis import exports, saved, store
+from caesar.analysis import saved
+from caesar.analysis.slicing import exports
 from caesar.data import predictions
 from caesar.data.records import counted
+from caesar.server import store
 from caesar.ui import analyses, say
 from caesar.ui.study import Study
 

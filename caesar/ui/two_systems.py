@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from caesar.analysis import facets, jobs, slices, workspace
+from caesar.analysis.slicing import facets, slices
 from caesar.data import predictions
+from caesar.server import jobs, workspace
 from caesar.ui import analyses, breakdown, readers, say, study, upload
 from caesar.ui.study import Study
 from caesar.views import breakdown as view

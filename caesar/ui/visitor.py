@@ -6,7 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from caesar.analysis.store import Store
+from caesar.server.store import Store
 from caesar.ui import say
 
 COOKIE = "caesar_visitor"

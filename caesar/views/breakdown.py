@@ -7,9 +7,9 @@ from collections.abc import Collection, Sequence
 
 from plotly.graph_objects import Figure
 
-from caesar.analysis import facets
-from caesar.analysis.intervals import Estimate
-from caesar.analysis.slices import Bin, Blamed, Compared, Slice
+from caesar.analysis.slicing import facets
+from caesar.analysis.slicing.intervals import Estimate
+from caesar.analysis.slicing.slices import Bin, Blamed, Compared, Slice
 from caesar.views import figures, markup, palette
 
 _MACROS = """

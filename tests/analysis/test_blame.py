@@ -2,8 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from caesar.analysis import blame, case, run, traits
-from caesar.analysis.results import Filter, Results
+from caesar.analysis import blame, case, run
+from caesar.analysis.slicing import traits
+from caesar.analysis.slicing.results import Filter, Results
 from caesar.data import metrics, practice
 from caesar.data.records import DataSet, GoldAnswer, Record
 from caesar.errors import InputError

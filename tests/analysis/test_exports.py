@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from caesar.analysis import exports, notes
+from caesar.analysis import notes
 from caesar.analysis.notes import Note
 from caesar.analysis.record import Second
-from caesar.analysis.results import Filter, Results
+from caesar.analysis.slicing import exports
+from caesar.analysis.slicing.results import Filter, Results
 from caesar.data import loading
 from caesar.data.records import GoldAnswer
 

@@ -6,10 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from caesar import InputError
-from caesar.analysis import exports, saved
+from caesar.analysis import saved
 from caesar.analysis.notes import Note
 from caesar.analysis.record import Setup
-from caesar.analysis.results import Filter, Results
+from caesar.analysis.slicing import exports
+from caesar.analysis.slicing.results import Filter, Results
 from caesar.data.records import GoldAnswer, Record, Remark
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "saved-v1.analysis"

@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from caesar.analysis import facets, intervals, slices
 from caesar.analysis.notes import Note
 from caesar.analysis.record import Second
-from caesar.analysis.results import Filter, Results
+from caesar.analysis.slicing import facets, intervals, slices
+from caesar.analysis.slicing.results import Filter, Results
 
 WORD, HALF = "Question word", "Column “half”"
 

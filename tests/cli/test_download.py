@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from caesar.analysis import jobs
-from caesar.analysis.store import Store
 from caesar.data import folders, squad
 from caesar.paths import ROOT
+from caesar.server import jobs
+from caesar.server.store import Store
 
 BODY = json.dumps([{"context": "Oda built it.", "question": "Who?", "answers": "Oda"}]).encode()
 

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from caesar.analysis import jobs, run, saved
-from caesar.analysis.store import Store
+from caesar.analysis import run, saved
 from caesar.data import folders, practice
 from caesar.reader.reader import Reader
+from caesar.server import jobs
+from caesar.server.store import Store
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "saved-v1.analysis"
 TABS = ("Overview", "Slices", "Confidence", "Tags", "Two systems", "Export")

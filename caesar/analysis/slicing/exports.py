@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from caesar.analysis import facets, intervals, notes, slices
-from caesar.analysis.intervals import Estimate
+from caesar.analysis import notes
 from caesar.analysis.notes import Note
-from caesar.analysis.results import Filter, Results
+from caesar.analysis.slicing import facets, intervals, slices
+from caesar.analysis.slicing.intervals import Estimate
+from caesar.analysis.slicing.results import Filter, Results
 from caesar.data import exported
 
 Cell = str | int | float | Estimate | None

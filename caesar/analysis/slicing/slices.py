@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from caesar.analysis import blame, facets, intervals
-from caesar.analysis.facets import Facet, Mask
-from caesar.analysis.intervals import Estimate
-from caesar.analysis.results import Results, Values
+from caesar.analysis import blame
+from caesar.analysis.slicing import facets, intervals
+from caesar.analysis.slicing.facets import Facet, Mask
+from caesar.analysis.slicing.intervals import Estimate
+from caesar.analysis.slicing.results import Results, Values
 
 TRUSTED_QUESTIONS = 20
 """The fewest scored questions in a slice that is pointed out as weak."""

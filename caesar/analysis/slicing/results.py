@@ -7,10 +7,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from caesar.analysis import facets
-from caesar.analysis.facets import Facet, Mask, Rows
 from caesar.analysis.notes import Note
 from caesar.analysis.record import Analysis, Second
+from caesar.analysis.slicing import facets
+from caesar.analysis.slicing.facets import Facet, Mask, Rows
 from caesar.data import metrics
 
 Values = NDArray[np.float64]

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from caesar.analysis import blame, traits
+from caesar.analysis import blame
 from caesar.analysis.notes import Note
 from caesar.analysis.record import Outcome
+from caesar.analysis.slicing import traits
 from caesar.data.records import Record
 
 RESULT, BLAME, CONFIDENCE, TAG, AGREEMENT = "Result", "Blame", "Confidence", "Tag", "Two systems"

@@ -4,14 +4,15 @@ import threading
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
-from caesar.analysis import jobs, run, store
+from caesar.analysis import run
 from caesar.analysis.record import Analysis, Second
-from caesar.analysis.results import Results
-from caesar.analysis.store import Entry, Store
+from caesar.analysis.slicing.results import Results
 from caesar.data import practice
 from caesar.data.records import counted
 from caesar.errors import InputError
 from caesar.reader.reader import Reader
+from caesar.server import jobs, store
+from caesar.server.store import Entry, Store
 
 PRACTICE = "practice"
 """The id of the practice set, which everyone has and which is not stored. Its notes are."""

@@ -6,11 +6,12 @@ from dataclasses import replace
 import pytest
 
 from caesar import InputError
-from caesar.analysis import jobs, notes, run, store, workspace
+from caesar.analysis import notes, run
 from caesar.analysis.notes import Note
-from caesar.analysis.store import Store
 from caesar.data import practice
 from caesar.data.records import DataSet
+from caesar.server import jobs, store, workspace
+from caesar.server.store import Store
 
 ODD = Note(("odd",), "Look again.")
 

@@ -1,0 +1,1 @@
+"""An analysis divided into slices, and the figures and tables of each."""

@@ -1,0 +1,1 @@
+"""What outlives a rerun of a page: the job queue, the store and each visitor's workspace."""
