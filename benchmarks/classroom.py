@@ -41,12 +41,13 @@ from caesar.data.loading import load
 from caesar.server import jobs, workspace
 from caesar.server.store import Store
 from caesar.ui import readers, server
-from caesar.views import answer, passage, sentences, signposts, token_charts
+from caesar.views import answer, passage, stage_links
+from caesar.views.charts import sentences, token_charts
 
 PATIENCE = 300  # seconds
 QUIET = {"STREAMLIT_SERVER_HEADLESS": "true", "STREAMLIT_LOGGER_HIDE_WELCOME_MESSAGE": "true"}
 MADE_BEFOREHAND: list[Callable[..., Any]] = [
-    *(readers.read, answer.card, answer.working, answer.best_spans, signposts.html),
+    *(readers.read, answer.card, answer.working, answer.best_spans, stage_links.html),
     *(passage.question, passage.html, passage.legend, sentences.ranking, sentences.overview),
     *(token_charts.attention, token_charts.pointer),
 ]

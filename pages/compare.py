@@ -4,8 +4,10 @@ import streamlit as st
 
 from caesar.analysis import scoreboard
 from caesar.errors import InputError
-from caesar.ui import chart, comparison, editor, links, say
-from caesar.views import scoreboard as scoreboard_view
+from caesar.ui import links
+from caesar.ui.compare import comparison
+from caesar.ui.widgets import chart, editor, say
+from caesar.views.charts import scoreboard as scoreboard_view
 
 say.heading(
     "One question, put to every reader",

@@ -2,7 +2,9 @@
 
 import streamlit as st
 
-from caesar.ui import analyses, breakdown, cases, say, takeaway, two_systems, visitor
+from caesar.ui import visitor
+from caesar.ui.error_analysis import analyses, breakdown, cases, downloads, two_systems
+from caesar.ui.widgets import say
 
 TABS = {
     "Overview": breakdown.overview,
@@ -10,7 +12,7 @@ TABS = {
     "Confidence": breakdown.confidence,
     "Tags": breakdown.tags,
     "Two systems": two_systems.show,
-    "Export": takeaway.show,
+    "Export": downloads.show,
 }
 
 say.heading(

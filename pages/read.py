@@ -3,7 +3,9 @@
 import streamlit as st
 
 from caesar.errors import InputError
-from caesar.ui import current, editor, links, read_controls, readers, result, say, stages, what_if
+from caesar.ui import current, links, readers
+from caesar.ui.read import controls
+from caesar.ui.widgets import editor, result, say, stages, what_if
 
 say.heading(
     "Ask a passage a question, and watch it being read",
@@ -20,13 +22,13 @@ with asking:
     editor.form(height=160)
 
 with choosing:
-    read_controls.questions()
+    controls.questions()
     current.reader_menu()
     with st.container(gap="xsmall"):
         with st.expander("Upload a file"):
             editor.upload()
         with st.expander("Settings"):
-            read_controls.settings()
+            controls.settings()
 
 with finding:
     try:
@@ -45,9 +47,9 @@ with finding:
         st.stop()
     result.answer(reading)
     result.passage(reading, "read-passage")
-    read_controls.example_note(reading)
-    stages.signposts(reading, "read")
-    read_controls.colophon(reading, linked)
+    controls.example_note(reading)
+    stages.links(reading, "read")
+    controls.colophon(reading, linked)
 
 stages.show(reading, "read")
 what_if.show(reader, reading)

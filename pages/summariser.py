@@ -4,7 +4,9 @@ import streamlit as st
 
 from caesar.analysis import curves
 from caesar.errors import InputError
-from caesar.ui import current, editor, lab, links, readers, say, upload
+from caesar.ui import current, links, readers
+from caesar.ui.summariser import lengths
+from caesar.ui.widgets import editor, say, upload
 
 say.heading(
     "How much of a passage must be read?",
@@ -20,20 +22,20 @@ with trying:
     with st.spinner("Reading"):
         reader = readers.load(work.reader)
     try:
-        length = lab.window(reader, readers.read(reader, work.passage, work.question))
+        length = lengths.window(reader, readers.read(reader, work.passage, work.question))
     except InputError as error:
         say.error(str(error))
     editor.compact()
     current.reader_menu()
 with measuring:
-    lab.squad_kept(length)
+    lengths.squad_kept(length)
 
 say.section(
     "What a shorter summary costs, and what it saves",
     "Keeping the answer is not finding it. Here the network reads each summary of SQuAD’s dev set.",
 )
-lab.costs(curves.shipped("f1-dev"), curves.shipped("time-dev"), "squad")
+lengths.costs(curves.shipped("f1-dev"), curves.shipped("time-dev"), "squad")
 
 say.section("The same curves on your file", "It needs passages, questions and their right answers.")
 if data_set := upload.data_set("lab-file"):
-    lab.own_curves(reader, data_set)
+    lengths.own_curves(reader, data_set)

@@ -4,7 +4,9 @@ import streamlit as st
 
 from caesar.lesson import panels, script
 from caesar.lesson.steps import STEPS, WHAT_IF
-from caesar.ui import current, editor, lesson, links, say, what_if
+from caesar.ui import current, links
+from caesar.ui.walkthrough import lesson
+from caesar.ui.widgets import editor, say, what_if
 
 written = script.load()
 here = lesson.place(written)

@@ -3,7 +3,8 @@
 from functools import cache
 from pathlib import Path
 
-from caesar.lesson import pictures, steps
+from caesar.lesson import steps
+from caesar.lesson.exhibits import pictures
 from caesar.lesson.scene import Exhibit
 from caesar.lesson.script import Words
 from caesar.views import markup

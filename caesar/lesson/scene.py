@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from caesar.analysis import interventions
-from caesar.lesson.sums import Sum
+from caesar.lesson.exhibits.sums import Sum
 from caesar.reader.reader import Reader
 from caesar.reading import Array, Reading
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from caesar.lesson import attending, endings, inputs, pointing
+from caesar.lesson.exhibits import attending, endings, inputs, pointing
 from caesar.lesson.scene import Exhibit, Pick, Scene
 from caesar.views import markup
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from caesar import limits
-from caesar.ui import examples, readers, say
+from caesar.ui import examples, readers
+from caesar.ui.widgets import say
 
 _QUESTIONS_KEPT = 50
 

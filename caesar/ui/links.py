@@ -9,7 +9,8 @@ import streamlit as st
 from caesar import limits
 from caesar.errors import InputError
 from caesar.reader import summariser
-from caesar.ui import current, readers, say
+from caesar.ui import current, readers
+from caesar.ui.widgets import say
 
 LONGEST = 8_000
 """Characters after the `?`. Common proxies refuse much more."""

@@ -6,7 +6,8 @@ import streamlit as st
 
 from caesar.errors import InputError
 from caesar.paths import ASSETS, ROOT
-from caesar.ui import links, say
+from caesar.ui import links
+from caesar.ui.widgets import say
 from caesar.views import markup
 
 PAGES = {

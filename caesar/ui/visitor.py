@@ -7,7 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from caesar.server.store import Store
-from caesar.ui import say
+from caesar.ui.widgets import say
 
 COOKIE = "caesar_visitor"
 

@@ -8,9 +8,10 @@ import numpy as np
 from plotly.graph_objects import Figure
 
 from caesar.reading import Reading
-from caesar.views import markup, palette, token_charts
+from caesar.views import markup, palette
+from caesar.views.charts import token_charts
+from caesar.views.charts.token_charts import Grid
 from caesar.views.passage import Mark, Offsets
-from caesar.views.token_charts import Grid
 
 
 class Camp(NamedTuple):

@@ -28,5 +28,5 @@ def render(template: str, **values: object) -> str:
 def stylesheet() -> str:
     """The CSS for the HTML of these views, in the app or in a file of its own."""
     shared = Path(__file__).with_name("style.css")
-    sheets = [shared, *sorted(set(shared.parent.glob("*.css")) - {shared})]
+    sheets = [shared, *sorted(set(shared.parent.rglob("*.css")) - {shared})]
     return palette.css_variables() + "".join(sheet.read_text("utf-8") for sheet in sheets)

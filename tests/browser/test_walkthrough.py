@@ -2,7 +2,8 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
-from caesar.lesson import script, sums
+from caesar.lesson import script
+from caesar.lesson.exhibits import sums
 from caesar.lesson.steps import STEPS
 
 PASSAGE = (

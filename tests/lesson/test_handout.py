@@ -1,7 +1,7 @@
 import re
 from html import unescape
 
-from caesar.lesson import handout, notebook
+from caesar.lesson import experiments, handout
 from caesar.lesson.scene import Pick
 from caesar.lesson.steps import STEPS
 
@@ -36,12 +36,12 @@ def test_the_text_stays_text(written, scenes):
     assert scene.passage in unescape(html) and scene.question in unescape(html)
 
 
-def test_the_notebook_keeps_the_latest_trials_once_each_by_their_text():
-    book = notebook.Notebook()
-    for number in [*range(notebook.KEPT + 1), 5]:
+def test_the_latest_experiments_are_kept_once_each_by_their_text():
+    book = experiments.Experiments()
+    for number in [*range(experiments.KEPT + 1), 5]:
         book.add("passage", "question", str(number))
     book.add("passage", "another question", "other")
     book.forget("3")
     assert book.tried_on("passage", "question") == [
-        str(number) for number in (2, *range(4, notebook.KEPT + 1))
+        str(number) for number in (2, *range(4, experiments.KEPT + 1))
     ]

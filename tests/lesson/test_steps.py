@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from caesar.lesson import diagram, panels, steps, thumbnail
+from caesar.lesson import diagram, panels, steps
+from caesar.lesson.exhibits import thumbnail
 from caesar.lesson.scene import Pick, Scene
 from caesar.lesson.steps import STEPS
 from caesar.paths import ROOT

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from caesar.analysis import interventions
-from caesar.lesson import sums
+from caesar.lesson.exhibits import sums
 from caesar.lesson.scene import Pick, Scene
 from caesar.lesson.steps import STEPS
 

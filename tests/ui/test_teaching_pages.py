@@ -51,7 +51,7 @@ def test_the_read_page_runs_a_what_if_and_notes_it_for_the_handout(app, reader):
     page.button_group(key="what-if-None").set_value("Reword").run()
     next(box for box in page.text_input if box.label == "The new question").set_value("How many?")
     assert f">{reader.read(PASSAGE, 'How many?').answer.text}</div>" in shown(press(page, "Try it"))
-    (noted,) = page.session_state["what-if-notebook"].tried_on(PASSAGE, QUESTION)
+    (noted,) = page.session_state["what-if-experiments"].tried_on(PASSAGE, QUESTION)
     assert "became “How many?”" in noted
 
 

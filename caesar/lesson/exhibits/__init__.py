@@ -1,0 +1,1 @@
+"""What each step shows: its picture, its worked sums and the facts for its words."""

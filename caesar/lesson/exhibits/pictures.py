@@ -1,0 +1,175 @@
+"""The parts of the lesson's pictures. They are plain HTML, so that the handout prints the same."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from caesar.lesson.exhibits import sums, thumbnail
+from caesar.lesson.scene import Pick, Scene
+from caesar.reading import Array
+from caesar.views import markup, palette, passage
+from caesar.views.passage import Mark
+
+_ROWS, _COLUMNS, _COLUMNS_IF_NARROW = 5, 8, 5
+_LEVEL_HEADINGS = 6  # more words than this stand upright
+_BARS = 5
+
+
+class Bar(NamedTuple):
+    label: str
+    share: float
+    """Its length, from 0 to 1."""
+    value: str
+    pick: Pick | None = None
+    picked: bool = False
+    origin: str = ""
+    """The number that `value` was made from."""
+
+
+def caption(title: str, how_to_read: str = "", click: str = "") -> str:
+    """`click` says what to do, and the handout leaves it out."""
+    template = """<div class="caption"><span class="chart-title">{{ title }}.</span>
+        <span class="note">{{ how_to_read }} <span class="how-to-click">{{ click }}</span></span>
+        </div>"""
+    return markup.render(template, title=title, how_to_read=how_to_read, click=click)
+
+
+def words(scene: Scene, row: int, weights: Array | None = None, colour: str = "") -> str:
+    """The text that was read, to click on, with `row` ringed and each word shaded by weight."""
+    token = scene.window.tokens[row]
+    shades = {} if weights is None else dict(enumerate(_scaled(weights).tolist()))
+    html = passage.html(scene.window, [Mark(token.start, token.end)], shades, "words")
+    return f'<div class="picker" style="--shade:{colour or palette.ATTENTION}">{html}</div>'
+
+
+def asked(scene: Scene, column: int | None = None, weights: Array | None = None) -> str:
+    """The question's words. They are buttons if a `column` is picked among them."""
+    return markup.render(
+        """<div class="question" role="group" aria-label="Words asked">
+        {%- for word in words %}{% set index = loop.index0 %}<{{ tag }} class="word"
+          style="--weight:{{ shades[index] | round(2) }}"{% if column is not none %}
+          data-click="{{ pick(None, index).click }}" aria-pressed="{{ (index == column) | lower }}"
+          {% endif %}>{{ word }}</{{ tag }}> {% endfor %}</div>""",
+        words=scene.asked,
+        tag="span" if column is None else "button",
+        column=column,
+        shades=[0] * len(scene.asked) if weights is None else _scaled(weights).tolist(),
+        pick=Pick,
+    )
+
+
+def band(centre: int, total: int, size: int) -> range:
+    """`size` indexes round `centre`, within 0 to `total`."""
+    start = max(min(centre - size // 2, total - size), 0)
+    return range(start, min(start + size, total))
+
+
+def matrix(
+    values: Array, row: int, column: int, rows: Sequence[str], columns: Sequence[str] = ()
+) -> str:
+    """A whole matrix, and its numbers round a picked cell. Columns without names are numbered."""
+    down, across = band(row, len(values), _ROWS), band(column, values.shape[1], _COLUMNS)
+    lines = [(rows[index], index, values[index]) for index in down]
+    names = {index: columns[index] if columns else str(index + 1) for index in across}
+    most = float(abs(values).max() if columns else abs(values[np.ix_(down, across)]).max())
+    close_up = table(lines, names, Pick(row, column), most, len(columns) > _LEVEL_HEADINGS)
+    return (
+        f'<div><div class="magnified">{thumbnail.html(values, down, across)}{close_up}</div>'
+        f'<p class="note">The framed part, enlarged. Purple is above zero, orange below.</p></div>'
+    )
+
+
+def table(
+    lines: Sequence[tuple[str, int | None, Array]],
+    columns: dict[int, str],
+    picked: Pick,
+    most: float,
+    upright: bool = False,
+) -> str:
+    """Shaded numbers. A line is its label, the row that a click on it picks, and its values."""
+    order = list(columns)
+    place = order.index(picked.column) if picked.column in order else 0
+    return markup.render(
+        """<table class="matrix{{ ' upright' if upright }}"><tr><td></td>
+        {%- for column, name in columns.items() %}<th class="{{ 'far' if column not in near }}"
+          ><button data-click="{{ pick(None, column).click }}"
+          aria-pressed="{{ (column == picked.column) | lower }}">{{ name }}</button></th>
+        {%- endfor %}</tr>
+        {%- for label, row, values in lines %}<tr><th scope="row">{{ label }}</th>
+          {%- for column in columns %}{% set value = values[column] | float %}<td class="
+            {{- 'far ' if column not in near }}{{ 'below ' if value < 0 }}
+            {{- 'picked' if (row, column) == picked }}" data-click="{{ pick(row, column).click }}"
+            style="--weight:{{ (value | abs / most) | round(2) }}"
+            >{{ ("%.*f" % (digits, value)) | replace("-", "−") }}</td>
+        {%- endfor %}</tr>{% endfor %}</table>""",
+        lines=lines,
+        columns=columns,
+        near=[order[index] for index in band(place, len(order), _COLUMNS_IF_NARROW)],
+        picked=picked,
+        most=max(most, 1e-9),
+        digits=2 if most < 2 else 1,
+        upright=upright,
+        pick=Pick,
+    )
+
+
+def bars(title: str, rows: Sequence[Bar], colour: str = palette.ATTENTION, kind: str = "") -> str:
+    return markup.render(
+        """<div class="shares {{ kind }}" style="--colour:{{ colour }}">
+        <div class="chart-title">{{ title }}</div>
+        {%- for row in rows %}{% set tag = "button" if row.pick else "div" %}<{{ tag }} class="row"
+          {% if row.pick %}data-click="{{ row.pick.click }}" aria-pressed="{{ row.picked | lower }}"
+          {% endif %}><span class="label">{{ row.label }}</span>
+          {%- if kind == "derived" %}<span class="value note">{{ row.origin }}</span>{% endif -%}
+          <span class="bar"><i
+          style="width:{{ (100 * ([row.share, 0] | max)) | round(1) }}%"></i></span><span
+          class="value">{{ row.value }}</span></{{ tag }}>{% endfor %}</div>""",
+        title=title,
+        rows=rows,
+        colour=colour,
+        kind=kind,
+    )
+
+
+def softmax(
+    scores: Array, weights: Array, labels: Sequence[str], picks: Sequence[Pick], picked: int
+) -> list[Bar]:
+    """The largest shares, each with the score that it came from, and then the rest together."""
+    order = np.argsort(-weights, kind="stable").tolist()
+    rows = [
+        Bar(
+            labels[i],
+            float(weights[i]),
+            markup.percent(weights[i]),
+            picks[i],
+            i == picked,
+            f"{scores[i]:.1f} →".replace("-", "−"),
+        )
+        for i in order[:_BARS]
+    ]
+    if others := order[_BARS:]:
+        rest = float(weights[others].sum())
+        rows.append(Bar(f"the other {len(others)}", rest, markup.percent(rest)))
+    return rows
+
+
+def beside(*pieces: str) -> str:
+    return f'<div class="beside">{"".join(pieces)}</div>'
+
+
+def worked(sum_: sums.Sum) -> str:
+    return markup.render(
+        """<div class="sum"><div class="chart-title">{{ sum.title }}</div>
+        {%- for line in sum.lines %}<div class="line{{ ' ruled' if line.ruled }}">
+          <span class="note">{{ line.label }}</span><span class="working">
+          {%- if line.working %}{{ line.working }} = {% endif -%}
+          <span class="value">{{ figure(line.value) }}</span></span></div>{% endfor %}
+        <p class="note">Inside the model it is <b>{{ figure(sum.in_model) }}</b>.</p></div>""",
+        sum=sum_,
+        figure=sums.figure,
+    )
+
+
+def _scaled(weights: Array) -> Array:
+    return (weights / max(abs(weights).max(), 1e-9)).round(2)

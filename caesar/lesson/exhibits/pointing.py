@@ -1,0 +1,122 @@
+"""The steps from the fused passage to the answer."""
+
+import numpy as np
+
+from caesar.lesson.exhibits import pictures, sums
+from caesar.lesson.exhibits.pictures import Bar
+from caesar.lesson.exhibits.sums import Line, Sum
+from caesar.lesson.scene import Exhibit, Pick, Scene
+from caesar.reading import Array
+from caesar.views import markup, palette
+from caesar.views.markup import percent
+
+_SPANS = 5
+_CANDIDATES = 4
+
+
+def start(scene: Scene, pick: Pick) -> Exhibit:
+    return _pointer(scene, pick, "start", scene.reading.start_probabilities, palette.START)
+
+
+def end(scene: Scene, pick: Pick) -> Exhibit:
+    return _pointer(scene, pick, "end", scene.reading.end_probabilities, palette.END)
+
+
+def span(scene: Scene, pick: Pick) -> Exhibit:
+    reading = scene.reading
+    starts, ends = reading.start_probabilities, reading.end_probabilities
+    spans = [reading.answer, *reading.alternatives][:_SPANS]
+    place, _ = pick.within((len(spans), 1), 0)
+    best, rows = (scene.rows(each.start, each.end) for each in (spans[0], spans[place]))
+    longest = scene.reader.card.config.longest_answer
+    facts = {
+        "longest": longest,
+        "answer": reading.answer.text,
+        "best_start": scene.words[starts.argmax()],
+        "best_end": scene.words[ends.argmax()],
+        "simple": (starts.argmax(), ends.argmax()) == (best[0], best[-1]),
+        "backwards": ends.argmax() < starts.argmax(),
+    }
+    ranking = [
+        Bar(each.text, each.probability, percent(each.probability), Pick(index), index == place)
+        for index, each in enumerate(spans)
+    ]
+    picture = [
+        pictures.caption(
+            "Likely starts against likely ends",
+            "Each cell is a product. A dash is a span that runs backwards or is too long.",
+            "Click a span below.",
+        ),
+        _products(scene, rows, longest),
+        pictures.bars("The best spans", ranking, palette.ANSWER, "long"),
+    ]
+    first, last = float(starts[rows[0]]), float(ends[rows[-1]])
+    lines = [
+        Line(f"starts at “{scene.words[rows[0]]}”", "", first),
+        Line(f"ends at “{scene.words[rows[-1]]}”", "", last),
+        Line("both", f"{sums.figure(first)} × {sums.figure(last)}", first * last, ruled=True),
+    ]
+    title = f"The probability of “{spans[place].text}”"
+    return Exhibit(facts, picture, [Sum(title, lines, spans[place].probability)])
+
+
+def _pointer(scene: Scene, pick: Pick, edge: str, probabilities: Array, colour: str) -> Exhibit:
+    reading, order = scene.reading, np.argsort(-probabilities, kind="stable").tolist()
+    row, _ = pick.within((len(order), 1), order[0])
+    word, best_start = scene.words[row], int(reading.start_probabilities.argmax())
+    facts = {
+        "best": scene.words[order[0]],
+        "probability": percent(probabilities[order[0]]),
+        "best_start": scene.words[best_start],
+        "distance": order[0] - best_start,
+    }
+    features, scores = reading.trace[f"{edge}_features"], reading.trace[f"{edge}_scores"]
+    picks = [Pick(index) for index in range(len(order))]
+    picture = [
+        pictures.caption(
+            f"Where the answer may {edge}", "Stronger colour is likelier.", "Click a word."
+        ),
+        pictures.asked(scene),
+        pictures.words(scene, row, probabilities, colour),
+        pictures.bars(
+            f"The likeliest {edge}s: score → probability",
+            pictures.softmax(scores, probabilities, scene.words, picks, row),
+            colour,
+            "derived",
+        ),
+    ]
+    lines = sums.dot(features[row], scene.reader.weights()["pointer.score.weight"][0], "score")
+    shared = sums.softmax(lines[-1].value, scores, row, "scores", "probability")
+    worked = [
+        Sum(f"The {edge} score of “{word}”, F · v", lines, float(scores[row])),
+        Sum("From score to probability", shared, float(probabilities[row])),
+    ]
+    return Exhibit(facts, picture, worked)
+
+
+def _products(scene: Scene, picked: range, longest: int) -> str:
+    starts, ends = scene.reading.start_probabilities, scene.reading.end_probabilities
+    firsts, lasts = (
+        sorted({own, *np.argsort(-values)[:_CANDIDATES].tolist()})
+        for own, values in ((picked[0], starts), (picked[-1], ends))
+    )
+    return markup.render(
+        """<table class="matrix products" style="--shade:var(--answer)"><tr>
+        <td class="note">start ↓ end →</td>{% for last in lasts %}<th scope="col">{{ words[last] }}
+          <span class="note">{{ ends[last] | percent }}</span></th>{% endfor %}</tr>
+        {%- for first in firsts %}<tr><th scope="row">{{ words[first] }}
+          <span class="note">{{ starts[first] | percent }}</span></th>
+          {%- for last in lasts %}{% if 0 <= last - first < longest -%}
+            {% set product = (starts[first] * ends[last]) | float %}<td
+            class="{{ 'picked' if (first, last) == (picked[0], picked[-1]) }}"
+            style="--weight:{{ (product / best) | round(2) }}">{{ product | percent }}</td>
+          {%- else %}<td>–</td>{% endif %}{% endfor %}</tr>{% endfor %}</table>""",
+        words=scene.words,
+        starts=starts,
+        ends=ends,
+        firsts=firsts,
+        lasts=lasts,
+        picked=picked,
+        longest=longest,
+        best=max(scene.reading.answer.probability, 1e-30),
+    )

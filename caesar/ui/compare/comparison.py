@@ -1,0 +1,111 @@
+"""The parts of the Compare page that put the readers to work."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+
+from caesar.errors import InputError
+from caesar.paths import ROOT
+from caesar.reading import Reading
+from caesar.ui import current, readers
+from caesar.ui.widgets import chart, result, say, stages
+from caesar.views import comparison
+from caesar.views.charts import token_charts
+from caesar.views.charts.token_charts import Grid
+
+_CAESARS_NEAREST = "dcn"
+_GRID_NAMES: dict[Grid, str] = {
+    "passage_attention": "Question to passage",
+    "question_attention": "Passage to question",
+    "affinity": "Raw affinity",
+}
+
+
+def title(name: str) -> str:
+    """As the reader menu has it."""
+    return readers.card(name).title if name in readers.comparisons() else name
+
+
+def read_with_all() -> dict[str, Reading]:
+    """The work in hand as each reader reads it, by name. One that cannot load is left out."""
+    work, names, readings = current.work(), readers.names(), {}
+    faults, progress = st.container(), st.empty()
+    try:
+        for done, name in enumerate(names):
+            progress.progress(done / len(names), f"Asking reader {done + 1} of {len(names)}")
+            try:
+                reader = readers.load(name)
+            except InputError as error:
+                if name == work.reader:
+                    raise
+                with faults:
+                    say.warning(f"The reader {name} is left out. {error}")
+                continue
+            readings[name] = readers.read(
+                reader,
+                work.passage,
+                work.question,
+                selector=work.selector,
+                summary_length=work.summary_length,
+            )
+    finally:
+        progress.empty()
+    return readings
+
+
+def answers(readings: Mapping[str, Reading]) -> None:
+    titled = {title(name): reading for name, reading in readings.items()}
+    camps = comparison.camps(titled)
+    widest = max(readings.values(), key=lambda reading: len(reading.window))
+    text, verdicts = st.columns([3, 2], gap="large")
+    with text:
+        st.html(comparison.question(widest))
+        result.marked(widest, "compare-passage", comparison.marks(camps))
+        if notices := comparison.notices(titled, widest):
+            say.note(notices)
+    with verdicts:
+        say.title(comparison.agreement(camps), "A bar is that reader’s chance of being right.")
+        st.html(comparison.answers(camps))
+
+
+@st.fragment
+def pair(readings: Mapping[str, Reading]) -> None:
+    """Any two readers on the same axes."""
+    names, first = list(readings), current.work().reader
+    second = min(names, key=lambda name: (name == first, name != _CAESARS_NEAREST))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = [
+            st.selectbox(
+                label, names, names.index(name), title, key=label, filter_mode=None, width=240
+            )
+            for label, name in (("First reader", first), ("Second reader", second))
+        ]
+        both = [readings[name] for name in chosen]
+        shared = [g for g in _GRID_NAMES if all(getattr(r, g) is not None for r in both)]
+        grid: Grid | None = None
+        if shared:
+            grid = st.segmented_control(
+                "Attention that both have",
+                shared,
+                default=shared[0],
+                format_func=_GRID_NAMES.__getitem__,
+                required=True,
+                wrap=True,
+            )
+    headings = [f"{title(name)}: {readings[name].answer.text}" for name in chosen]
+    if grid:
+        heading, how_to_read = stages.GRIDS[grid]
+        scale = " Each is scaled to its own largest score." if grid == "affinity" else ""
+        figure = comparison.attention(both, grid, headings)
+        chart.show(figure, "compare-attention", heading, how_to_read + scale)
+    chart.show(
+        token_charts.pointer(both, names=headings),
+        "compare-pointer",
+        "Where each thinks that the answer starts and ends",
+        "Starts rise above the line and ends hang below it. The box is that reader’s answer.",
+    )
+    with st.container(horizontal=True):
+        for name in dict.fromkeys(chosen):
+            if st.button(f"Open {title(name)} on the Read page", icon=":material/arrow_forward:"):
+                current.use_reader(name)
+                st.switch_page(ROOT / "pages" / "read.py")

@@ -1,0 +1,151 @@
+"""The filter, and the figures for the questions that pass it."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from caesar.analysis.slicing import facets, intervals, slices
+from caesar.analysis.slicing.facets import Facet
+from caesar.analysis.slicing.results import Filter
+from caesar.ui.error_analysis.study import Study
+from caesar.ui.widgets import chart, say, upload
+from caesar.views.error_analysis import breakdown
+
+_PLACES = ("in questions, answers", "in passages")
+_HOW_TO_READ = (
+    "The bar is F1, with a 95% interval from resampling passages where a slice has at least "
+    f"{intervals.FEWEST_PASSAGES}. Click a slice to filter by it."
+)
+
+
+def about(now: Study) -> None:
+    """Where the figures come from, and what was done to the file."""
+    data = now.results.analysis.data
+    say.note(" ".join([now.results.analysis.provenance, *now.results.notices]))
+    if data.notices:
+        with st.expander("What was read, repaired and skipped"):
+            upload.report(data)
+
+
+def filters(now: Study) -> None:
+    state, picked = st.session_state, now.picked
+    chosen = [(name, label) for name, labels in picked.wanted.chosen.items() for label in labels]
+    present = [(f.name, label) for f in now.results.facets.values() for label in f.labels]
+    options = {f"{name}: {label}": (name, label) for name, label in [*present, *chosen]}
+    slices_key = picked.key("filter", picked.clicks)
+    text_key, place_key = picked.key("search"), picked.key("search-place")
+
+    def sliced() -> None:
+        wanted = replace(picked.wanted, chosen={})
+        for option in state[slices_key]:
+            wanted = wanted.toggled(*options[option])
+        picked.narrow(wanted)
+
+    def searched() -> None:
+        in_passages = state[place_key] == _PLACES[1]
+        picked.narrow(Filter(picked.wanted.chosen, state[text_key], in_passages))
+
+    slicing, searching = st.container(key="filters").columns(2, gap="large")
+    slicing.multiselect(
+        "Filter",
+        list(options),
+        [f"{name}: {label}" for name, label in chosen],
+        key=slices_key,
+        on_change=sliced,
+        placeholder="Filter: click a bar below, or choose slices here",
+        label_visibility="collapsed",
+        filter_mode="contains",
+        select_all=False,
+    )
+    with searching, st.container(horizontal=True, wrap=False):
+        st.text_input(
+            "Search",
+            picked.wanted.text,
+            key=text_key,
+            type="search",
+            on_change=searched,
+            placeholder="Search",
+            label_visibility="collapsed",
+        )
+        st.selectbox(
+            "Where to search",
+            _PLACES,
+            int(picked.wanted.in_passages),
+            key=place_key,
+            on_change=searched,
+            label_visibility="collapsed",
+            filter_mode=None,
+            width=190,
+        )
+
+
+def scores(now: Study) -> None:
+    whole, blamed = slices.overall(now.results, now.mask), slices.blamed(now.results, now.mask)
+    st.html(breakdown.scores(whole, len(now.results), blamed))
+
+
+def overview(now: Study) -> None:
+    blamed = slices.blamed(now.results, now.mask_without(facets.BLAME))
+    say.title(
+        "Why it misses",
+        "Each miss has one cause: the first of these rules that holds. The solid part of a bar is "
+        "mended by reading again with only the gold sentence. Click a cause to filter by it.",
+    )
+    now.bars(
+        breakdown.causes(blamed, now.chosen(facets.BLAME)),
+        "causes",
+        [(facets.BLAME, cause.rule.title) for cause in blamed],
+    )
+    weakest = slices.weakest(now.results, now.mask)
+    test = (
+        f"{slices.TRUSTED_QUESTIONS} scored questions and its whole F1 interval under the average"
+    )
+    if not weakest:
+        say.title("Where it is weakest", f"No slice stands out: none has at least {test}.")
+        return
+    say.title(
+        "Where it is weakest",
+        f"Each has at least {test}. Many slices were looked at, so one may be here by chance.",
+    )
+    now.bars(breakdown.slices(weakest, named=True), "weakest", [row[:2] for row in weakest])
+
+
+def by_facet(now: Study) -> None:
+    facet = facet_menu(now)
+    say.note(f"{facet.meaning} {_HOW_TO_READ}")
+    _slices(now, facet, "slices")
+
+
+def facet_menu(now: Study) -> Facet:
+    names = list(now.results.facets)
+    key = now.picked.key("facet")
+    name = st.selectbox("Slice by", names, key=key, filter_mode=None, persist_state="session")
+    return now.results.facets[name]
+
+
+def confidence(now: Study) -> None:
+    if bins := slices.reliability(now.results, now.mask_without(facets.CONFIDENCE)):
+        chart.show(
+            breakdown.reliability(bins),
+            "reliability",
+            "How often it is right at each confidence",
+            "A point under the dotted line is overconfident. The mean gap (the calibration error) "
+            f"is {slices.calibration_error(bins):.1f} points.",
+        )
+    _slices(now, now.results.facets[facets.CONFIDENCE], "confidence")
+
+
+def tags(now: Study) -> None:
+    facet = now.results.facets[facets.TAG]
+    if not facet.labels:
+        say.info("No tags yet. Open a question and tag it, and the tags are counted here.")
+        return
+    say.title("Your tags", _HOW_TO_READ)
+    _slices(now, facet, "tags")
+
+
+def _slices(now: Study, facet: Facet, key: str) -> None:
+    if rows := slices.scores(now.results, now.mask_without(facet.name), facet):
+        now.bars(breakdown.slices(rows, now.chosen(facet.name)), key, [row[:2] for row in rows])
+    else:
+        say.info("No question that passes the filter is in any of these slices.")

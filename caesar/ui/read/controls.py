@@ -1,0 +1,103 @@
+"""The Read page's own controls: questions to click, the settings, and ways to keep a reading."""
+
+import json
+from collections.abc import Sequence
+
+import streamlit as st
+
+from caesar import limits
+from caesar.reader import summariser
+from caesar.reading import Reading
+from caesar.ui import current, examples, readers
+from caesar.ui.widgets import live, say
+from caesar.views import markup
+from caesar.views.charts import curves
+
+
+def questions() -> None:
+    """Those asked before of this passage, and an example's further ones."""
+    now = current.work()
+    earlier = [question for question in now.asked if question != now.question]
+    example = examples.of(now.passage)
+    further = [q for q in example.more if q not in now.asked] if example else []
+    with st.container(key="questions"):  # always there, so that the controls below are not remade
+        _question_list("Earlier questions", earlier, "earlier-questions")
+        _question_list("More to ask", further, "further-questions")
+
+
+def _question_list(title: str, choices: Sequence[str], key: str) -> None:
+    if choices:
+        html = markup.render(
+            """<div class="eyebrow">{{ title }}</div><div class="choices">{% for text in choices -%}
+            <button data-click="{{ loop.index0 }}">{{ text | truncate(200) }}</button>
+            {%- endfor %}</div>""",
+            title=title,
+            choices=choices,
+        )
+        live.show(html, key, lambda index: current.use(current.work().passage, choices[index]))
+
+
+def settings() -> None:
+    """The summariser's. One that is left alone follows the reader's own."""
+    now, state = current.work(), st.session_state
+    card = readers.card(now.reader)
+
+    def keep(name: str) -> None:
+        setattr(now, name, None if state[name] == getattr(card, name) else state[name])
+
+    def reset() -> None:
+        now.selector = now.summary_length = None
+
+    state["selector"] = now.selector or card.selector
+    state["summary_length"] = now.summary_length or card.summary_length
+    st.segmented_control(
+        "Selector: how sentences are scored",
+        summariser.SELECTORS,
+        format_func=curves.NAMES.__getitem__,
+        key="selector",
+        required=True,
+        on_change=keep,
+        args=("selector",),
+    )
+    st.slider(
+        "Summary length: the most tokens that the network reads",
+        1,
+        limits.WINDOW_TOKENS,
+        key="summary_length",
+        on_change=keep,
+        args=("summary_length",),
+    )
+    st.button("Use the reader’s own settings", on_click=reset, disabled=not now.is_adjusted)
+
+
+def example_note(reading: Reading) -> None:
+    """What an example shows, while the reader and settings are those that it was written for."""
+    now, example = current.work(), examples.find(reading.passage, reading.question)
+    if example and now.reader == readers.CAESARS[0] and not now.is_adjusted:
+        right = f" The right answer is “{example.answer}”." if example.fails else ""
+        say.note(example.shows + right, "What to notice.")
+
+
+def colophon(reading: Reading, linked: bool) -> None:
+    """Who read this and where, and how to keep it."""
+    now = current.work()
+    adjusted = (
+        f", with the selector {reading.selector} and the summary length {reading.summary_length}"
+    )
+    how = f"Read by {now.reader} (device: {reading.device}){adjusted if now.is_adjusted else ''}."
+    link = (
+        "This page’s address links to this reading."
+        if linked
+        else "This text is too long for a link, so download the reading to keep it."
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        say.note(f"{how} {link}")
+        st.download_button(
+            "Download as JSON",
+            lambda: json.dumps(reading.to_dict()),
+            "reading.json",
+            "application/json",
+            on_click="ignore",
+            type="tertiary",
+            icon=":material/download:",
+        )

@@ -1,0 +1,147 @@
+"""The Walkthrough's widgets, and where in the lesson a visitor has got to."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import streamlit as st
+
+from caesar.lesson import diagram, handout, panels
+from caesar.lesson.scene import Exhibit, Pick, Scene
+from caesar.lesson.script import Script
+from caesar.lesson.steps import STEPS
+from caesar.ui import current, readers
+from caesar.ui.widgets import live, say, what_if
+from caesar.views import markup
+
+_PATHS = {False: "Every step", True: "Short path"}
+_STYLE = Path(__file__).with_suffix(".css").read_text("utf-8") + panels.stylesheet()
+_KEYS = Path(__file__).with_suffix(".js").read_text("utf-8")
+
+
+@dataclass
+class Place:
+    step: str = next(iter(STEPS))
+    short: bool = False
+    picks: dict[str, Pick] = field(default_factory=dict)
+
+    @property
+    def pick(self) -> Pick:
+        return self.picks.get(self.step, Pick())
+
+    def go(self, step: str) -> None:
+        """The address follows, so that it is always a link to this step."""
+        self.step = step
+        shown = st.query_params.to_dict()
+        wanted = {name: value for name, value in shown.items() if name != "path"} | {"step": step}
+        wanted |= {"path": "short"} if self.short else {}
+        if wanted != shown:
+            st.query_params.from_dict(wanted)
+
+
+def place(script: Script) -> Place:
+    """The step that the address names, or else the one that this visitor saw last."""
+    here: Place = st.session_state.setdefault("lesson-place", Place())
+    step, path = (st.query_params.get(name, "").strip().lower() for name in ("step", "path"))
+    if step or path:
+        here.short = path == "short"
+        step = step or script.path(here.short)[0]
+    with st.container():  # always there, so that a message does not remount the page
+        st.html(f"<style>{_STYLE}</style>")
+        if step and step not in STEPS:
+            say.warning(f"There is no step {step[:60]!r}. The steps are {', '.join(STEPS)}.")
+    here.go(step if step in STEPS else here.step)
+    return here
+
+
+def scene(here: Place) -> Scene:
+    """The text in use. A new text forgets what was picked in the last one."""
+    work, kept = current.work(), st.session_state.get("lesson-scene")
+    now = Scene(work.passage, work.question, readers.load, work.reader)
+    if kept != now:
+        kept = st.session_state["lesson-scene"] = now
+        here.picks.clear()
+    return kept
+
+
+def title(script: Script, here: Place) -> None:
+    path = script.path(here.short)
+    on_path = here.step in path
+    count = f"Step {path.index(here.step) + 1} of {len(path)}" if on_path else "Off the short path"
+    template = """<div class="step-title"><div class="eyebrow">{{ count }}</div>
+        <h1>{{ title }}</h1></div>"""
+    st.html(markup.render(template, count=count, title=script.title(here.step)))
+
+
+def path_menu(script: Script, here: Place) -> None:
+    def changed() -> None:
+        here.short = st.session_state["lesson-path"]
+        here.go(script.path(True)[0] if here.short else here.step)
+
+    st.session_state["lesson-path"] = here.short
+    st.segmented_control(
+        "Path",
+        list(_PATHS),
+        format_func=_PATHS.__getitem__,
+        key="lesson-path",
+        required=True,
+        on_change=changed,
+        label_visibility="collapsed",
+    )
+
+
+def arrows(script: Script, here: Place) -> None:
+    def move(by: int) -> None:
+        here.go(script.beside(here.step, here.short, by) or here.step)
+
+    with st.container(horizontal=True, width="content", wrap=False, key="lesson-arrows"):
+        for name, label, by in (("Back", "← Back", -1), ("Next", "Next →", 1)):
+            st.button(
+                label,
+                key=f"lesson-{name}",
+                type="primary" if by > 0 else "secondary",
+                disabled=script.beside(here.step, here.short, by) is None,
+                on_click=move,
+                args=(by,),
+            )
+        keys = st.components.v2.component("caesar_lesson_keys", js=_KEYS, isolate_styles=False)
+        keys(key="lesson-keys", data=here.step)
+
+
+def handouts(script: Script, text: Scene, here: Place) -> None:
+    """Each file is made at the click, so that it holds the latest what-ifs."""
+    experiments = what_if.experiments()
+    say.note(
+        "One HTML file of these steps, with the cells you picked and the what-ifs you tried on "
+        "this text. It opens offline and prints well."
+    )
+    for label, answers in (("With space for answers", False), ("With the answers", True)):
+
+        def make(answers: bool = answers) -> str:
+            tried = experiments.tried_on(text.passage, text.question)
+            return handout.html(script, text, here.short, answers, tried, here.picks)
+
+        name = f"caesar-{'answers' if answers else 'handout'}.html"
+        st.download_button(label, make, name, "text/html", on_click="ignore", width="stretch")
+
+
+def stages(text: Scene, here: Place) -> None:
+    def clicked(index: int) -> None:
+        here.go(dict(enumerate(STEPS)).get(index, here.step))
+
+    live.show(_framed(diagram.html(text, here.step)), "lesson-diagram", clicked)
+
+
+def exhibit(shown: Exhibit, here: Place) -> None:
+    def clicked(click: int) -> None:
+        here.picks[here.step] = here.pick.clicked(click)
+
+    live.show(_framed(panels.exhibit(shown)), "lesson-exhibit", clicked)
+
+
+def panel(html: str, key: str) -> None:
+    """Through `live`, which keeps MathML, and keeps a fold open while the picture changes."""
+    live.show(_framed(html), f"lesson-{key}")
+
+
+def _framed(html: str) -> str:
+    return f'<div class="lesson">{html}</div>'

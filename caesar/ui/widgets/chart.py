@@ -1,0 +1,46 @@
+"""The one way to put a chart on a page: a title, how to read it, and downloads."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from plotly.graph_objects import Figure
+
+from caesar.ui.widgets import say
+
+_SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
+_TOOLS = """<div class="chart-tools">
+  <label hidden>Move along <input type="range" min="0" aria-label="Move along the text"></label>
+  <button value="svg" aria-label="Download the chart as SVG">SVG</button>
+  <button value="png" aria-label="Download the chart as PNG">PNG</button>
+</div>"""
+
+
+def show(
+    figure: Figure,
+    key: str,
+    title: str,
+    how_to_read: str,
+    on_click: Callable[[dict[str, Any]], object] | None = None,
+) -> None:
+    """`on_click` is given the point of a bar or scatter: its `x`, `y`, `customdata` and so on."""
+
+    def selected() -> None:
+        if on_click and (points := st.session_state[key]["selection"]["points"]):
+            on_click(points[0])
+
+    with st.container(gap="xxsmall"):
+        say.title(title, how_to_read)
+        st.plotly_chart(
+            figure,
+            key=key,
+            alt=f"{title}. {how_to_read}",
+            config={"displayModeBar": False, "doubleClick": False},
+            on_select=selected if on_click else "ignore",
+            selection_mode="points",
+        )
+        tools = st.components.v2.component(
+            "caesar_chart_tools", html=_TOOLS, js=_SCRIPT, isolate_styles=False
+        )
+        tools(key=f"{key}-tools", data={"title": title, **(figure.layout.meta or {})})

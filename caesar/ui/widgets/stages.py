@@ -1,0 +1,128 @@
+"""The stages of a reading, in the model's order. A reader shows only those that it has."""
+
+import streamlit as st
+
+from caesar.reading import Reading
+from caesar.ui import readers
+from caesar.ui.widgets import chart, live, mechanisms, say
+from caesar.views import answer, stage_links
+from caesar.views.charts import sentences, token_charts
+from caesar.views.charts.token_charts import Grid
+from caesar.views.passage import Offsets
+from caesar.views.stage_links import Stage
+
+_SELECTORS = {
+    "align": "Each question word finds its nearest word in the sentence. Rare words count most.",
+    "max": "The cosine between the sentence’s word vectors and the question’s, each max-pooled.",
+    "mean": "The cosine between the mean of the sentence’s word vectors and the question’s.",
+}
+GRIDS: dict[Grid, tuple[str, str]] = {
+    "passage_attention": (
+        "Where each question word looks in the passage",
+        "Read along a row: its weights add up to 1 over the passage, and stronger colour is more.",
+    ),
+    "question_attention": (
+        "Where each passage word looks in the question",
+        "Read down a column: its weights add up to 1 over the question.",
+    ),
+    "affinity": (
+        "The raw affinity of each pair of words",
+        "The scores behind the attention, before any softmax. Higher is a closer match.",
+    ),
+}
+"""Each grid's title, and how to read it."""
+
+
+def show(reading: Reading, key: str, gold: Offsets | None = None) -> None:
+    titles = _titles(reading)
+    sections = {"summariser": _summariser, "attention": _attention, "pointer": _pointer}
+    for number, (stage, title) in enumerate(titles.items(), 1):
+        eyebrow = f"Stage {number} of {len(titles)}"
+        say.section(title, _lead(reading, stage), eyebrow, anchor=f"{key}-{stage}")
+        sections[stage](reading, key, gold)
+    mechanisms.show(reading, key)
+
+
+def links(reading: Reading, key: str) -> None:
+    """Small pictures that lead to the stages which `show` draws with the same `key`."""
+    live.show(stage_links.html(reading, _titles(reading), key), f"{key}-signposts")
+
+
+def _titles(reading: Reading) -> dict[Stage, str]:
+    titles: dict[Stage, str] = {"summariser": "Summariser"}
+    if any(getattr(reading, grid) is not None for grid in GRIDS):
+        titles["attention"] = "Coattention" if _both_ways(reading) else "Attention"
+    # Most of the comparison readers have no pointer network.
+    titles["pointer"] = "Pointer" if reading.reader in readers.CAESARS else "Choosing the answer"
+    return titles
+
+
+def _both_ways(reading: Reading) -> bool:
+    return reading.passage_attention is not None and reading.question_attention is not None
+
+
+def _lead(reading: Reading, stage: Stage) -> str:
+    if stage == "summariser":
+        read, total = len(reading.window), len(reading.tokens)
+        tokens = "tokens (words and punctuation marks)"
+        here = (
+            f"Here it keeps {read:,} of {total:,} {tokens}, and the network sees nothing else."
+            if read < total
+            else f"This passage fits whole in the summary length of {reading.summary_length} "
+            f"{tokens}, so here the key sentence does not affect the answer."
+        )
+        return (
+            "It scores each sentence against the question, and keeps the text round the best. "
+            + here
+        )
+    if stage == "attention":
+        return (
+            "The question and the passage read each other, word against word. "
+            if _both_ways(reading)
+            else "This reader matches question and passage word against word, one way only. "
+        ) + "This shows where the model looked, not why it answered. The box is the answer."
+    return (
+        "The model does not write an answer. It quotes the most probable span, and every token has "
+        f"some chance of being that span’s first or its last. {answer.working(reading)}"
+    )
+
+
+def _summariser(reading: Reading, key: str, gold: Offsets | None) -> None:
+    if sentences.is_long(reading):
+        group = sentences.sentences_a_bar(reading)
+        bar = "a sentence" if group == 1 else f"the best of {group:,} sentences in a row"
+        chart.show(
+            sentences.overview(reading),
+            f"{key}-sentences",
+            f"The scores of all {len(reading.sentences):,} sentences",
+            f"Each bar is {bar}, from the start of the passage to its end.",
+        )
+    title = "The best sentences" if sentences.is_long(reading) else "Every sentence and its score"
+    say.title(title, _SELECTORS[reading.selector])
+    st.html(sentences.ranking(reading, gold))
+
+
+@st.fragment
+def _attention(reading: Reading, key: str, gold: Offsets | None) -> None:
+    for grid, (title, how_to_read) in GRIDS.items():
+        if getattr(reading, grid) is None:
+            continue
+        if grid != "affinity" or st.toggle("Show the raw affinity", key=f"{key}-raw"):
+            figure = token_charts.attention([reading], grid, gold)
+            chart.show(figure, f"{key}-{grid}", title, how_to_read)
+
+
+def _pointer(reading: Reading, key: str, gold: Offsets | None) -> None:
+    chart.show(
+        token_charts.pointer([reading], gold),
+        f"{key}-ends",
+        "Where the answer starts and ends",
+        "Starts rise above the line and ends hang below it. The box is the chosen span"
+        + (", and the dashed box is the gold answer." if gold else "."),
+    )
+    say.title(
+        "The best spans",
+        "The network’s own probability for each. The chance of being right, given with the "
+        "answer, is measured separately.",
+    )
+    st.html(answer.best_spans(reading, gold))

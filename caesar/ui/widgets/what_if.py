@@ -1,0 +1,202 @@
+"""The what-ifs, on the Read page and at the end of the lesson. Nothing runs until one is chosen."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from caesar import limits
+from caesar.analysis import interventions
+from caesar.analysis.interventions import Trial
+from caesar.errors import InputError
+from caesar.lesson.experiments import Experiments
+from caesar.reader.reader import Reader
+from caesar.reading import Array, Reading
+from caesar.ui.widgets import result, say
+from caesar.views import passage, what_ifs
+from caesar.views.passage import Mark
+
+_UNFOLDED = 2_000  # tokens. Up to here, every sentence is in view to be clicked.
+
+
+@dataclass
+class _Bench:
+    """A visitor's experiments on one reading."""
+
+    subject: int
+    key_sentence: int | None = None
+    deleted: set[int] = field(default_factory=set)
+    deletion: str = ""
+    """The noted result for `deleted`. Deleting one more word replaces it."""
+    falls: Array | None = None
+
+
+def show(reader: Reader, reading: Reading) -> None:
+    say.section(
+        "What if",
+        "Change one thing, and the model reads again. What you try goes into the Walkthrough’s "
+        "handout.",
+        "Experiments",
+    )
+    panel(reader, reading)
+
+
+@st.fragment
+def panel(reader: Reader, reading: Reading, opening: str | None = None) -> None:
+    """The choice of experiment, open at the one named `opening`, and the result."""
+    with st.container(key="what-if"):
+        chosen = st.pills(
+            "Experiment",
+            list(_EXPERIMENTS),
+            default=opening,
+            key=f"what-if-{opening}",
+            label_visibility="collapsed",
+        )
+        if chosen:
+            try:
+                _EXPERIMENTS[chosen](reader, reading, _bench(reading))
+            except InputError as error:
+                say.error(str(error))
+
+
+def experiments() -> Experiments:
+    """What this visitor has tried, on any page."""
+    return st.session_state.setdefault("what-if-experiments", Experiments())
+
+
+def _bench(reading: Reading) -> _Bench:
+    text = (reading.passage, reading.question)
+    subject = hash((text, reading.reader, reading.selector, reading.summary_length))
+    bench = st.session_state.get("what-if-bench")
+    if bench is None or bench.subject != subject:
+        bench = st.session_state["what-if-bench"] = _Bench(subject)
+    return bench
+
+
+def _note(reading: Reading, html: str) -> str:
+    st.html(html)
+    experiments().add(reading.passage, reading.question, html)
+    return html
+
+
+def _report(trial: Trial) -> str:
+    return _note(trial.before, what_ifs.before_and_after(trial))
+
+
+def _delete(reader: Reader, reading: Reading, bench: _Bench) -> None:
+    def toggle(index: int) -> None:
+        if index not in bench.deleted:
+            experiments().forget(bench.deletion)
+        bench.deleted ^= {index} if 0 <= index < len(reading.tokens) else set()
+
+    def restore() -> None:
+        bench.deleted, bench.deletion = set(), ""
+
+    say.note("Click a word to delete it, and again to put it back.", reading.question)
+    struck = [Mark(*reading.tokens[index][1:], "struck") for index in sorted(bench.deleted)]
+    answer = Mark(reading.answer.start, reading.answer.end, "answer")
+    result.marked(reading, "what-if-words", [answer, *struck], click="words", on_click=toggle)
+    if bench.deleted:
+        outcome = st.container()
+        st.button("Put every word back", on_click=restore)
+        with outcome:
+            bench.deletion = _report(interventions.delete_words(reader, reading, bench.deleted))
+
+
+def _force(reader: Reader, reading: Reading, bench: _Bench) -> None:
+    def force(index: int) -> None:
+        bench.key_sentence = index if 0 <= index < len(reading.sentences) else None
+
+    if len(reading.sentences) == 1:
+        say.info("This passage is a single sentence. Add another, and there is a choice to make.")
+        return
+    trial = None
+    if bench.key_sentence is not None:
+        trial = interventions.force_key_sentence(reader, reading, bench.key_sentence)
+    shown = trial.after if trial else interventions.shorten(reader, reading)
+    say.note(
+        f"Click a sentence to make it the key sentence, with the summary length cut to "
+        f"{shown.summary_length}.",
+        reading.question,
+    )
+    marks = passage.marks(shown)
+    if len(reading.tokens) <= _UNFOLDED:
+        marks.insert(0, Mark(0, len(reading.passage), colour="transparent"))  # marks never fold
+    else:
+        st.number_input(
+            f"Or give its number, from 1 to {len(reading.sentences):,}",
+            1,
+            len(reading.sentences),
+            None,
+            key="what-if-number",
+            on_change=lambda: force((st.session_state["what-if-number"] or 0) - 1),
+        )
+    result.marked(shown, "what-if-key", marks, click="sentences", on_click=force)
+    if trial:
+        _report(trial)
+
+
+def _reword(reader: Reader, reading: Reading, bench: _Bench) -> None:
+    say.note("Ask the same thing in other words, or change one word to ask something else.")
+    question = _typed("The new question", reading.question, bench)
+    if question != reading.question:
+        _report(interventions.reword(reader, reading, question))
+
+
+def _distract(reader: Reader, reading: Reading, bench: _Bench) -> None:
+    how = "Write a sentence that echoes these words, but is about something else."
+    say.note(how, reading.question)
+    if sentence := _typed("A sentence to add at the end of the passage", "", bench):
+        _report(interventions.distract(reader, reading, sentence))
+
+
+def _typed(label: str, value: str, bench: _Bench) -> str:
+    with (
+        st.form(f"what-if-{label}", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
+    ):
+        typed = st.text_input(label, value, key=f"what-if-{label}-{bench.subject}")
+        st.form_submit_button("Try it")
+    if len(typed) > limits.QUESTION_CHARACTERS:
+        raise InputError(f"That is over {limits.QUESTION_CHARACTERS:,} characters. Shorten it.")
+    return typed
+
+
+def _flatten(reader: Reader, reading: Reading, bench: _Bench) -> None:
+    _report(interventions.flatten(reader, reading))
+
+
+def _compare(reader: Reader, reading: Reading, bench: _Bench) -> None:
+    if bench.falls is None:
+        words = len(reading.window)
+        text = f"Reading {words} times, with one word deleted each time"
+        bar = st.progress(0.0, text)
+        bench.falls = interventions.importance(
+            reader, reading, lambda done: bar.progress(done / words, text)
+        )
+        bar.empty()
+    views = {
+        "What the answer needs": (
+            "Purple: deleting it lowers the answer’s probability. Orange: deleting it raises it.",
+            bench.falls,
+        )
+    }
+    if (attention := what_ifs.attention_received(reading)) is not None:
+        how = "Stronger purple is more attention, averaged over the words of the question."
+        views["Where the question looked"] = (how, attention)
+    answer = [Mark(reading.answer.start, reading.answer.end, "answer")]
+    for column, (title, (how, values)) in zip(st.columns(len(views)), views.items(), strict=True):
+        with column:
+            say.title(title, how)
+            result.marked(reading, f"what-if-{title}", answer, what_ifs.shades(reading, values))
+    _note(reading, what_ifs.disagreement(reading, bench.falls))
+
+
+_EXPERIMENTS: dict[str, Callable[[Reader, Reading, _Bench], None]] = {
+    "Delete words": _delete,
+    "Force a sentence": _force,
+    "Reword": _reword,
+    "Distract": _distract,
+    "Flatten attention": _flatten,
+    "Attention or importance?": _compare,
+}

@@ -1,0 +1,1 @@
+"""Readings and curves as Plotly figures."""

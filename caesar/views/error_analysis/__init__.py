@@ -1,0 +1,1 @@
+"""An analysis as figures, and its questions as a list."""

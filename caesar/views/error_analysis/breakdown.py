@@ -1,0 +1,183 @@
+"""An analysis in figures: the scores, and bars for causes, slices and two systems.
+
+Each bar is a button whose `data-click` is its place in the list given.
+"""
+
+from collections.abc import Collection, Sequence
+
+from plotly.graph_objects import Figure
+
+from caesar.analysis.slicing import facets
+from caesar.analysis.slicing.intervals import Estimate
+from caesar.analysis.slicing.slices import Bin, Blamed, Compared, Slice
+from caesar.views import markup, palette
+from caesar.views.charts import figures
+
+_MACROS = """
+{%- macro interval(e, form="%.1f") %}{% if e and e.low is not none -%}
+  {{ form | format(e.low) | replace("-", "−") }} to {{ form | format(e.high) | replace("-", "−") }}
+{%- endif %}{% endmacro -%}
+{%- macro value(e, form="%.1f") -%}
+  {{ form | format(e.value) | replace("-", "−") if e else "–" }}{% endmacro -%}
+{%- macro figure(e, name, form="%.1f") %}<span class="figure"><span class="unseen">{{ name }}</span>
+  {{ value(e, form) }} <small>{{ interval(e, form) }}</small></span>{% endmacro -%}
+{%- macro opening(index, label) -%}
+  <button data-click="{{ index }}" aria-pressed="{{ (label in chosen) | lower }}">{% endmacro -%}
+"""
+
+
+def scores(whole: Slice, total: int, causes: Sequence[Blamed]) -> str:
+    """The headline figures of the questions that pass the filter, out of `total`."""
+    return markup.render(
+        _MACROS
+        + """<dl class="headline" role="status">
+          <div><dt>Questions</dt><dd><b>{{ "{:,}".format(whole.questions) }}</b> <small>
+            {%- if whole.questions < total %}of {{ "{:,}".format(total) }}; {% endif -%}
+            {% if whole.scored < whole.questions %}{{ "{:,}".format(whole.scored) }} of
+              {{ "{:,}".format(whole.questions) }}{% else %}all{% endif %} scored</small></dd></div>
+          {% for name, e in (("Exact match (EM)", whole.exact_match), ("F1", whole.f1)) %}
+          <div><dt>{{ name }}</dt><dd><b>{{ value(e) }}</b> <small>
+            {%- if interval(e) %}95% interval {{ interval(e) }}
+            {%- elif e %}too few passages for an interval{% endif %}</small></dd></div>{% endfor %}
+          <div><dt>Misses</dt><dd><b>{{ "{:,}".format(misses) }}</b> <small>
+            {%- if misses %}the gold sentence alone mends {{ "{:,}".format(mended) }}{% endif -%}
+          </small></dd></div>
+        </dl>""",
+        whole=whole,
+        total=total,
+        misses=sum(cause.misses for cause in causes),
+        mended=sum(cause.mended or 0 for cause in causes),
+    )
+
+
+def causes(blamed: Sequence[Blamed], chosen: Collection[str]) -> str:
+    most = max(cause.misses for cause in blamed) or 1
+    return markup.render(
+        _MACROS
+        + """<div class="bars causes"><div class="head" aria-hidden="true">
+          <span>Cause</span><span></span><span>Misses</span><span>Mended</span></div>
+        {% for cause in blamed %}{{ opening(loop.index0, cause.rule.title) }}
+          <span class="label">{{ cause.rule.title }}</span>
+          <span class="track"><i style="width:{{ (100 * cause.misses / most) | round(1) }}%"></i>
+            <i class="solid" style="width:{{ (100 * (cause.mended or 0) / most) | round(1) }}%"></i>
+          </span>
+          <span class="figure"><span class="unseen">misses</span> {{ "{:,}".format(cause.misses) }}
+            <small>{{ cause.share | percent if cause.misses }}</small></span>
+          <span class="figure"><span class="unseen">mended</span>
+            {% if cause.misses and cause.mended is not none %}{{ "{:,}".format(cause.mended) }}
+            <small>{{ "{:.0%}".format(cause.mended / cause.misses) }}</small>{% else %}–{% endif %}
+          </span>
+          <span class="rule">{{ cause.rule.test }}</span>
+        </button>{% endfor %}</div>""",
+        blamed=blamed,
+        chosen=chosen,
+        most=most,
+    )
+
+
+def slices(rows: Sequence[Slice], chosen: Collection[str] = (), named: bool = False) -> str:
+    """F1 as a bar, with its interval. `named` says which facet each slice is of."""
+    return markup.render(
+        _MACROS
+        + """<div class="bars"><div class="head" aria-hidden="true">
+          <span>Slice</span><span></span><span>Count</span><span>EM</span><span>F1</span></div>
+        {% for row in rows %}{{ opening(loop.index0, row.label) }}
+          <span class="label">
+            {%- if named %}<small>{{ row.facet | truncate(60) }}</small> {% endif %}
+            {{- row.label | truncate(120) }}</span>
+          <span class="track">{% if row.f1 %}<i style="width:{{ row.f1.value | round(1) }}%"></i>
+            {% if row.f1.low is not none %}<u style="left:{{ row.f1.low | round(1) }}%;
+              right:{{ (100 - row.f1.high) | round(1) }}%"></u>{% endif %}{% endif %}</span>
+          <span class="figure"><span class="unseen">questions</span>
+            {{ "{:,}".format(row.questions) }} {% if row.scored < row.questions -%}
+            <small>{{ "{:,}".format(row.scored) }} scored</small>{% endif %}</span>
+          {{ figure(row.exact_match, "EM") }} {{ figure(row.f1, "F1") }}
+        </button>{% endfor %}</div>""",
+        rows=rows,
+        chosen=chosen,
+        named=named,
+    )
+
+
+def agreement(whole: Compared, chosen: Collection[str]) -> str:
+    """Who is right, as four counts, and the difference between the two systems."""
+    return markup.render(
+        _MACROS
+        + """<div class="agreement">{% for label, count in counts %}
+          {{ opening(loop.index0, label) }}<b>{{ "{:,}".format(count) }}</b>
+            <span><i class="swatch agreement-{{ loop.index0 }}"></i>{{ label }}</span></button>
+        {% endfor %}</div>
+        <p class="difference">The second less the first:
+          {% for name, e in (("EM", whole.exact_match), ("F1", whole.f1)) -%}
+          <b>{{ value(e, "%+.1f") }} {{ name }}</b>{% if interval(e) %}
+          ({{ "paired 95% interval " if loop.first }}{{ interval(e, "%+.1f") }}){% endif -%}
+          {{ " and " if loop.first else "." }}{% endfor %}
+          {% if whole.f1.low is not none and whole.f1.low <= 0 <= whole.f1.high -%}
+          These questions do not show that their F1 differs.{% endif %}</p>""",
+        whole=whole,
+        counts=list(zip(facets.AGREEMENTS, whole.agreement, strict=True)),
+        chosen=chosen,
+    )
+
+
+def differences(rows: Sequence[Compared], chosen: Collection[str]) -> str:
+    return markup.render(
+        _MACROS
+        + """<div class="bars"><div class="head" aria-hidden="true"><span>Slice</span><span></span>
+          <span>Count</span><span>EM gain</span><span>F1 gain</span></div>
+        {% for row in rows %}{{ opening(loop.index0, row.label) }}
+          <span class="label">{{ row.label | truncate(120) }}</span>
+          <span class="track stacked">{% for count in row.agreement %}<i
+            class="agreement-{{ loop.index0 }}" title="{{ names[loop.index0] }}: {{ count }}"
+            style="flex:{{ count }}"></i>{% endfor %}</span>
+          <span class="figure"><span class="unseen">questions</span>
+            {{ "{:,}".format(row.questions) }}</span>
+          {{ figure(row.exact_match, "EM gain", "%+.1f") }} {{ figure(row.f1, "F1 gain", "%+.1f") }}
+        </button>{% endfor %}</div>""",
+        rows=rows,
+        names=facets.AGREEMENTS,
+        chosen=chosen,
+    )
+
+
+def reliability(bins: Sequence[Bin]) -> Figure:
+    found = [each.exact_match for each in bins]
+    ideal = {
+        "type": "scatter",
+        "mode": "lines",
+        "name": "Perfectly calibrated",
+        "x": [0, 100],
+        "y": [0, 100],
+        "line": {"color": palette.NEUTRAL, "dash": "dot", "width": 1.5},
+        "hoverinfo": "skip",
+    }
+    measured = {
+        "type": "scatter",
+        "mode": "lines+markers",
+        "name": "These questions",
+        "x": [each.confidence for each in bins],
+        "y": [estimate.value for estimate in found],
+        "customdata": [each.questions for each in bins],
+        "line": {"color": palette.SERIES[0], "width": 2},
+        "marker": {"size": 8},
+        "error_y": {
+            "array": [_reach(estimate, estimate.high) for estimate in found],
+            "arrayminus": [_reach(estimate, estimate.low) for estimate in found],
+            "symmetric": False,
+            "thickness": 1,
+            "width": 3,
+        },
+        "hovertemplate": "%{customdata:,} questions: confidence %{x:.0f}%, right %{y:.0f}%"
+        "<extra></extra>",
+    }
+    axis = {"range": [-2, 102], "ticksuffix": "%", "dtick": 20, "zeroline": False}
+    return figures.figure(
+        [ideal, measured],
+        height=380,
+        xaxis=axis | {"title": {"text": "Mean confidence"}},
+        yaxis=axis | {"title": {"text": "Exactly right"}},
+    )
+
+
+def _reach(estimate: Estimate, bound: float | None) -> float | None:
+    return None if bound is None else abs(bound - estimate.value)

@@ -1,0 +1,129 @@
+import re
+from dataclasses import replace
+from html import unescape
+from pathlib import Path
+
+import pytest
+
+from caesar.analysis import run, saved
+from caesar.data import folders, practice
+from caesar.reader.reader import Reader
+from caesar.server import jobs
+from caesar.server.store import Store
+
+FIXTURE = Path(__file__).parents[2] / "fixtures" / "saved-v1.analysis"
+TABS = ("Overview", "Slices", "Confidence", "Tags", "Two systems", "Export")
+QUESTIONS = b"passage,question,answer\nOda built it. It is red.,Who built it?,Oda\nIt is.,,x\n"
+
+
+@pytest.fixture
+def page(app, monkeypatch, tmp_path):
+    monkeypatch.setenv(folders.VARIABLE, str(tmp_path))
+    return app("errors")
+
+
+def shown(page):
+    assert not page.exception
+    html = " ".join(element.proto.body for element in page.get("html")[1:])
+    return " ".join(unescape(re.sub("<[^>]*>", " ", html)).split())
+
+
+def widget(widgets, label):
+    return next(each for each in widgets if each.label.partition(" (")[0] == label)
+
+
+def upload(page, name, contents):
+    widget(page.file_uploader, "Questions").set_value((name, contents, "text/plain")).run()
+
+
+def open_tab(page, name):
+    page.session_state["figures"] = name
+    return shown(page.run())
+
+
+def wait(page):
+    assert jobs.latest(Store.of(page.session_state["visitor"]).visitor).ended.wait(120)
+
+
+def test_it_opens_on_the_practice_set_and_no_click_runs_it_again(page, monkeypatch, tmp_path):
+    assert practice.NAME in shown(page)
+    assert not list(tmp_path.iterdir())
+    monkeypatch.delattr(run, "steps")
+    widget(page.multiselect, "Filter").set_value(["Question word: who", "Result: right"]).run()
+    assert re.search(r"Exact match \(EM\) 100\.0 .* Question 1 of \d+ .*Who", shown(page))
+    widget(page.button, "Next").click().run()
+    assert "Question 2 of" in shown(page)
+    for name in TABS:
+        assert "Question 2 of" in open_tab(page, name)
+    widget(page.text_input, "Search").set_value("no such words").run()
+    for name in TABS:
+        assert "No question passes" in open_tab(page, name)
+
+
+def test_an_edit_is_shown_before_and_after(page, reader):
+    passage, question = "Oda Venn built the mill.", "Who built the mill?"
+    widget(page.text_area, "Passage").set_value(passage)
+    widget(page.text_area, "Question").set_value(question)
+    widget(page.button, "Read again").click().run()
+    after = shown(page).partition(" Before ")[2].partition(" After ")[2]
+    assert reader.read(passage, question).answer.text in after
+    assert "the gold is not in the passage" in after
+    widget(page.text_area, "Question").set_value(" ")
+    widget(page.button, "Read again").click().run()
+    assert "The question is empty" in shown(page)
+
+
+def test_a_file_is_reported_by_row_and_compared_with_a_second_reader(page):
+    upload(page, "mine.csv", QUESTIONS)
+    assert "Skipped 1 row: the question is empty (row 3)" in shown(page)
+    widget(page.button, "Analyse").click().run()
+    wait(page)
+    assert "mine.csv, 1 question. Reader caesar-plus" in open_tab(page, "Two systems")
+    page.session_state["figures"] = "Two systems"
+    widget(page.button, "Run it").click().run()
+    wait(page)
+    assert "The first is caesar-plus, and the second caesar" in open_tab(page, "Two systems")
+
+
+@pytest.mark.parametrize(
+    ("name", "contents", "message"),
+    [
+        ("f.json", b'{"rows": 3}', "CAESAR reads SQuAD JSON"),
+        ("f.csv", b"", "CAESAR reads SQuAD JSON"),
+        ("f.analysis", FIXTURE.read_bytes()[:99], "cut short"),
+    ],
+    ids=["no questions", "empty", "cut short"],
+)
+def test_a_bad_file_gets_a_message_and_the_page_stays(page, name, contents, message):
+    upload(page, name, contents)
+    assert message in shown(page)
+    assert practice.NAME in shown(page)
+
+
+def test_a_stopped_run_is_carried_on_and_can_be_deleted(page, reader):
+    upload(page, "f.analysis", saved.to_bytes(run.begin(reader, saved.load(FIXTURE).data)))
+    assert "stopped after 0 of 4 questions" in shown(page)
+    widget(page.button, "Carry on").click().run()
+    wait(page)
+    assert "3 of 4 scored" in open_tab(page, "Export")
+    page.session_state["figures"] = "Export"
+    widget(page.button, "Delete for good").click().run()
+    assert widget(page.selectbox, "Analysis").options == ["Practice set"]
+
+
+def test_a_saved_analysis_opens_and_cannot_name_a_path_for_the_server(page, monkeypatch, tmp_path):
+    def load(reader, *arguments, real=Reader.load, **options):
+        loaded.append(str(reader))
+        return real(reader, *arguments, **options)
+
+    loaded, analysis, path = [], saved.load(FIXTURE), str(tmp_path / "mine.safetensors")
+    monkeypatch.setattr(Reader, "load", staticmethod(load))
+    analysis = replace(analysis, setup=replace(analysis.setup, reader=path))
+    upload(page, "../../f.analysis", saved.to_bytes(analysis))
+    assert "stopped after 3 of 4 questions" in shown(page)
+    assert "This server lacks the weights that made" in shown(page)
+    assert widget(page.multiselect, "Tags").value == ["place", "vague"]
+    widget(page.button, "Carry on").click().run()
+    assert "lacks the weights that the run began with" in shown(page)
+    assert set(loaded) == {"caesar-plus"}
+    assert [file.name for file in tmp_path.iterdir()] == ["work.sqlite"]
