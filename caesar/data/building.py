@@ -7,8 +7,9 @@ from itertools import accumulate, islice, zip_longest
 from unicodedata import normalize
 
 from caesar import limits
-from caesar.data import columns, exported, golds, tables
+from caesar.data import columns, golds, tables
 from caesar.data.columns import Columns
+from caesar.data.formats import exported
 from caesar.data.records import DataSet, GoldAnswer, Record, Remark, counted
 from caesar.data.tables import Row, Table, text_of
 from caesar.errors import InputError

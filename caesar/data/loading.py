@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from caesar.data import building, columns, grids, json_files, tables
+from caesar.data import building, columns, tables
+from caesar.data.formats import delimited, json_files
 from caesar.data.records import DataSet
 from caesar.data.tables import Table
 from caesar.errors import InputError
@@ -64,11 +65,11 @@ def likely_sheets(sheets: Mapping[str, Table]) -> list[str]:
 def _sheets(data: bytes, name: str, header_row: int | None) -> dict[str, Table]:
     # openpyxl and pyarrow are slow to import, and most files need neither.
     if data.startswith(b"PK\x03\x04"):
-        from caesar.data import excel
+        from caesar.data.formats import excel
 
         return excel.read(data, name, header_row)
     if data.startswith(b"PAR1"):
-        from caesar.data import parquet
+        from caesar.data.formats import parquet
 
         return {"": parquet.read(data, name)}
     if data.startswith(_OLD_EXCEL):
@@ -91,7 +92,7 @@ def _sheets(data: bytes, name: str, header_row: int | None) -> dict[str, Table]:
         suffix not in (".csv", ".tsv") and text.lstrip()[0] in "{["
     ):
         return {"": json_files.read(text, name)}
-    return {"": grids.read_text(text, name, header_row)}
+    return {"": delimited.read_text(text, name, header_row)}
 
 
 def _choose_sheet(sheets: Mapping[str, Table], sheet: str | None, name: str) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from caesar.data import json_files, metrics, tables
+from caesar.data import metrics, tables
+from caesar.data.formats import json_files
 from caesar.data.records import Record, counted
 from caesar.errors import InputError
 from caesar.system import files

@@ -19,7 +19,8 @@ import json, resource, sys
 from pathlib import Path
 from caesar import InputError
 from caesar.analysis import saved
-from caesar.data import excel, loading, parquet, predictions
+from caesar.data import loading, predictions
+from caesar.data.formats import excel, parquet
 
 resource.setrlimit(resource.RLIMIT_DATA, (900 << 20, 900 << 20))
 said = {}

@@ -9,7 +9,7 @@ from caesar.analysis.notes import Note
 from caesar.analysis.slicing import facets, intervals, slices
 from caesar.analysis.slicing.intervals import Estimate
 from caesar.analysis.slicing.results import Filter, Results
-from caesar.data import exported
+from caesar.data.formats import exported
 
 Cell = str | int | float | Estimate | None
 

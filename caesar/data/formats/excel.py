@@ -9,7 +9,8 @@ from typing import Any
 import openpyxl
 from openpyxl.utils.escape import unescape
 
-from caesar.data import cell_formats, grids, tables
+from caesar.data import tables
+from caesar.data.formats import cell_formats, delimited
 from caesar.data.tables import Table
 from caesar.errors import InputError
 
@@ -24,13 +25,13 @@ def read(data: bytes, name: str, header_row: int | None) -> dict[str, Table]:
     except Exception as error:  # openpyxl lets through whatever its parsers raise
         raise tables.not_a_data_set(name, "is damaged, or is not an Excel workbook") from error
     return {
-        title: grids.table(lines, header_row, name, separated=False)
+        title: delimited.table(lines, header_row, name, separated=False)
         for title, lines in sheets.items()
         if lines
     }
 
 
-def _sheets(data: bytes, name: str) -> Iterator[tuple[str, list[grids.Line]]]:
+def _sheets(data: bytes, name: str) -> Iterator[tuple[str, list[delimited.Line]]]:
     size = tags = cells = 0
     for block in _unpacked(data):
         # A cell is two or three elements. Counting them is far quicker than parsing them.
@@ -42,7 +43,7 @@ def _sheets(data: bytes, name: str) -> Iterator[tuple[str, list[grids.Line]]]:
         for sheet in book.worksheets:
             sheet.reset_dimensions()  # the stated size is often wrong
             rows = ([_shown(cell) for cell in row] for row in sheet.iter_rows())
-            lines = grids.collect(rows, name)
+            lines = delimited.collect(rows, name)
             cells += sum(len(row) for _, row in lines)  # with the gaps, which the file leaves out
             if cells > tables.MOST_CELLS:
                 raise tables.too_large(name)

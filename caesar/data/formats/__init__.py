@@ -1,0 +1,1 @@
+"""The kinds of file, and the layouts, that questions come in."""
