@@ -15,7 +15,7 @@ from caesar import limits
 from caesar.errors import InputError
 from caesar.model.network import Network
 from caesar.reader import calibration, checkpoint, notices, summariser
-from caesar.reader.backends.runner import Job, Result, Runner
+from caesar.reader.backends.networks import Job, Result, Runner
 from caesar.reader.calibration import Evidence
 from caesar.reader.checkpoint import Card
 from caesar.reader.document import Document
