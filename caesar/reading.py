@@ -1,15 +1,56 @@
 """The record of one question put to one passage: the answer, and the result of each stage."""
 
-from collections.abc import Mapping
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from operator import attrgetter
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from caesar import limits
 from caesar.text.tokens import Token
 
 Array = NDArray[np.float32]
+Gravity = Literal["doubt", "warning", "routine"]
+"""Do not rely on the answer; bear this in mind; this only explains the marks on the passage."""
+
+
+class Notice(str):
+    """A sentence for the user. Programs go by its `kind` and `gravity`, never by its words."""
+
+    kind: str
+    gravity: Gravity
+
+    def __new__(cls, text: str, kind: str = "", gravity: Gravity = "warning") -> "Notice":
+        notice = super().__new__(cls, text)
+        notice.kind, notice.gravity = kind, gravity
+        return notice
+
+
+@dataclass(frozen=True)
+class ReaderInfo:
+    """What a reader is, and which stages it has."""
+
+    name: str
+    title: str = ""
+    description: str = ""
+    parameters: int = 0
+    selector: str | None = None
+    summary_length: int | None = None
+    """None, as for `selector`, if it reads a passage whole unless it is told otherwise."""
+    longest_answer: int = limits.WINDOW_TOKENS
+    """In tokens."""
+    calibrated: bool = False
+    """Whether `confidence` and `answerable` were fitted, or are the model's own probabilities."""
+    can_abstain: bool = False
+    word_vectors: bool = False
+    """Whether it knows words only by CAESAR's table of English word vectors."""
+    pointer: bool = False
+    """Whether the paper's pointer network chooses its answer."""
+    flattens: bool = False
+    """Whether it heeds `flatten_attention`."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +73,14 @@ class Sentence:
     """Its indexes into `Reading.tokens`."""
 
 
+def touched(parts: Sequence[Token] | Sequence[Sentence], start: int, end: int) -> range:
+    """The indexes of the tokens or sentences that overlap the characters from `start` to `end`."""
+    return range(
+        bisect_right(parts, start, key=attrgetter("end")),
+        bisect_left(parts, end, key=attrgetter("start")),
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class Reading:
     """Offsets count characters of the text as given, and every end is exclusive.
@@ -42,8 +91,9 @@ class Reading:
 
     reader: str
     device: str
-    selector: str
-    summary_length: int
+    selector: str | None
+    summary_length: int | None
+    """None, as for `selector`, if no summariser stood before the model."""
     passage: str
     question: str
 
@@ -74,12 +124,49 @@ class Reading:
     start_probabilities: Array
     end_probabilities: Array
 
-    notices: tuple[str, ...]
+    notices: tuple[Notice, ...]
     trace: Mapping[str, Array] = field(default_factory=dict)
     """The network's inner values by name, when read with `trace=True`."""
+    abstains: bool = False
+    """Whether the reader holds that there is no answer. `answer` is still its best span."""
+    info: ReaderInfo = ReaderInfo("")
+
+    @property
+    def doubtful(self) -> bool:
+        """Whether the passage seems to hold no answer, or no quotation could be one."""
+        return self.answerable < 0.5 or any(notice.gravity == "doubt" for notice in self.notices)
+
+    @property
+    def window_tokens(self) -> list[Token]:
+        """A token for each row of the arrays."""
+        return [self.tokens[index] for index in self.window]
+
+    @property
+    def answer_tokens(self) -> range:
+        return self.tokens_at(self.answer.start, self.answer.end)
+
+    @property
+    def answer_rows(self) -> range:
+        return self.rows_at(self.answer.start, self.answer.end)
+
+    def tokens_at(self, start: int, end: int) -> range:
+        """The indexes into `tokens` of those that some characters of the passage touch."""
+        return touched(self.tokens, start, end)
+
+    def rows_at(self, start: int, end: int) -> range:
+        """The rows of the arrays for those of `tokens_at` that were read."""
+        tokens = self.tokens_at(start, end)
+        return range(bisect_left(self.window, tokens.start), bisect_left(self.window, tokens.stop))
+
+    def sentences_at(self, start: int, end: int) -> range:
+        return touched(self.sentences, start, end)
+
+    def offsets(self, tokens: range) -> tuple[int, int]:
+        """The characters that a run of `tokens` covers."""
+        return self.tokens[tokens[0]].start, self.tokens[tokens[-1]].end
 
     def to_dict(self) -> dict[str, Any]:
-        """Everything but the trace, as plain values for JSON."""
+        """Everything but the trace and `info`, as plain values for JSON."""
 
         def listed(array: Array | None) -> Any:
             return None if array is None else array.tolist()
@@ -96,6 +183,8 @@ class Reading:
             "alternatives": [asdict(span) for span in self.alternatives],
             "confidence": self.confidence,
             "answerable": self.answerable,
+            "abstains": self.abstains,
+            "calibrated": self.info.calibrated,
             "tokens": [token._asdict() for token in self.tokens],
             "question_tokens": [token._asdict() for token in self.question_tokens],
             "unknown_tokens": list(self.unknown_tokens),
@@ -110,5 +199,5 @@ class Reading:
             "question_attention": listed(self.question_attention),
             "start_probabilities": listed(self.start_probabilities),
             "end_probabilities": listed(self.end_probabilities),
-            "notices": list(self.notices),
+            "notices": list(map(str, self.notices)),
         }

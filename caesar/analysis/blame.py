@@ -1,6 +1,5 @@
 """Which stage is to blame for a miss. The first rule that holds gives the cause."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -75,19 +74,9 @@ def find(reading: Reading, golds: Sequence[GoldAnswer], longest: int) -> Finding
     return Finding(None, min(places, key=lambda place: _gap(place, answer), default=None))
 
 
-def tokens_of(reading: Reading, place: tuple[int, int]) -> range:
-    """The indexes of the tokens that some characters of the passage touch."""
-    return range(
-        bisect_right(reading.tokens, place[0], key=lambda token: token.end),
-        bisect_left(reading.tokens, place[1], key=lambda token: token.start),
-    )
-
-
 def sentence_round(reading: Reading, place: tuple[int, int]) -> tuple[int, int]:
     """The characters of the sentence, or the few, in which `place` lies."""
-    first = bisect_right(reading.sentences, place[0], key=lambda sentence: sentence.end)
-    stop = bisect_left(reading.sentences, place[1], key=lambda sentence: sentence.start)
-    touched = reading.sentences[first:stop]
+    touched = [reading.sentences[index] for index in reading.sentences_at(*place)]
     return (touched[0].start, touched[-1].end) if touched else place
 
 
@@ -107,14 +96,11 @@ def gold_rank(reading: Reading, golds: Sequence[GoldAnswer]) -> int | None:
 
 def pointer_ranks(reading: Reading, place: tuple[int, int]) -> tuple[int, int] | None:
     """The rank of `place`'s first token as a start and its last as an end, if both were read."""
-    tokens = tokens_of(reading, place)
-    if not (tokens and {tokens[0], tokens[-1]}.issubset(reading.window)):
+    rows, tokens = reading.rows_at(*place), reading.tokens_at(*place)
+    if not rows or (reading.window[rows[0]], reading.window[rows[-1]]) != (tokens[0], tokens[-1]):
         return None
     starts, ends = reading.start_probabilities, reading.end_probabilities
-    return (
-        1 + int((starts > starts[reading.window.index(tokens[0])]).sum()),
-        1 + int((ends > ends[reading.window.index(tokens[-1])]).sum()),
-    )
+    return 1 + int((starts > starts[rows[0]]).sum()), 1 + int((ends > ends[rows[-1]]).sum())
 
 
 def _quotable(
@@ -124,10 +110,10 @@ def _quotable(
     tokens = reading.tokens
     for gold in golds:
         for place in gold.places:
-            touched = tokens_of(reading, place)
+            touched = reading.tokens_at(*place)
             needed = [i for i in touched if metrics.normalise(tokens[i].text)] or list(touched)
             for span in (range(needed[0], needed[-1] + 1), touched) if needed else ():
-                quoted = reading.passage[tokens[span[0]].start : tokens[span[-1]].end]
+                quoted = reading.passage[slice(*reading.offsets(span))]
                 if len(span) <= longest and metrics.exact_match(quoted, [gold.text]):
                     yield place, span
                     break

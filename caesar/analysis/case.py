@@ -42,7 +42,7 @@ def examine(
         summary_length=setup.summary_length,
         trace=True,
     )
-    finding = blame.find(reading, record.golds, reader.card.config.longest_answer)
+    finding = blame.find(reading, record.golds, reader.info.longest_answer)
     retest = None
     if sentence := blame.gold_sentence(reading, finding):
         again = read(reader, sentence, record.question, summary_length=limits.WINDOW_TOKENS)

@@ -43,8 +43,7 @@ class Support(NamedTuple):
 
 def support(reading: Reading, start: int, end: int) -> Support:
     """For what was read between two offsets. All zeros if none of it was."""
-    tokens = (reading.tokens[index] for index in reading.window)
-    rows = [row for row, token in enumerate(tokens) if token.start < end and start < token.end]
+    rows = reading.rows_at(start, end)
     if not rows:
         return Support()
     first = float(reading.start_probabilities[rows[0]])
@@ -137,11 +136,7 @@ def deletions(reader: Reader, reading: Reading, rows: Sequence[int]) -> list[Sup
     source, places = _window_text(reading)
     if len(places) == 1:
         return [Support()]
-    answer = [
-        place
-        for place, index in zip(places, reading.window, strict=True)
-        if reading.answer.start <= reading.tokens[index].start < reading.answer.end
-    ]
+    answer = [places[row] for row in reading.answer_rows]
     pairs = [(_blank(source, *places[row]), reading.question) for row in rows]
     readings = reader.read_many(pairs, summary_length=limits.WINDOW_TOKENS)
     return [support(after, answer[0][0], answer[-1][1]) for after in readings]
@@ -149,7 +144,7 @@ def deletions(reader: Reader, reading: Reading, rows: Sequence[int]) -> list[Sup
 
 def _window_text(reading: Reading) -> tuple[str, list[tuple[int, int]]]:
     """The text that was read, with one space for each gap, and each token's offsets in it."""
-    tokens = [reading.tokens[index] for index in reading.window]
+    tokens = reading.window_tokens
     source, places = tokens[0].text, [(0, len(tokens[0].text))]
     for before, token in pairwise(tokens):
         source += token.text if before.end == token.start else f" {token.text}"

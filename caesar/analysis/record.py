@@ -16,11 +16,13 @@ class Setup:
     reader: str
     checkpoint: str
     """A digest of the weights, since two checkpoints may share a name."""
-    selector: str
-    summary_length: int
+    selector: str | None
+    summary_length: int | None
 
     @property
     def settings(self) -> str:
+        if self.selector is None:
+            return "no summariser"
         return f"selector {self.selector}, summary length {self.summary_length}"
 
 

@@ -1,10 +1,8 @@
 """How often the summariser's window keeps the gold answer. No network runs."""
 
-from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from operator import attrgetter
 
 import numpy as np
 
@@ -14,6 +12,7 @@ from caesar.errors import InputError
 from caesar.reader import summariser
 from caesar.reader.document import Document
 from caesar.reader.summariser import Scores, Window
+from caesar.reading import touched
 from caesar.words.lexicon import Lexicon
 
 FIRST = "first"
@@ -135,12 +134,7 @@ def _placed(
         passage = Document.passage(source, lexicon)
         for record in group:
             places = [
-                range(
-                    bisect_right(passage.tokens, gold.start, key=attrgetter("end")),
-                    bisect_left(
-                        passage.tokens, gold.start + len(gold.text), key=attrgetter("start")
-                    ),
-                )
+                touched(passage.tokens, gold.start, gold.start + len(gold.text))
                 for gold in record.golds
                 if gold.start is not None
             ]

@@ -1,9 +1,7 @@
 """Putting a reader to a data set, a batch at a time."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 from caesar import limits
 from caesar.analysis import blame, cautions, notes
@@ -24,14 +22,14 @@ def begin(
 ) -> Analysis:
     """An analysis with nothing read yet."""
     trial = reader.read("Ready.", "Ready?", selector=selector, summary_length=summary_length)
-    setup = Setup(reader.name, digest(reader), trial.selector, trial.summary_length)
+    setup = Setup(reader.name, reader.fingerprint, trial.selector, trial.summary_length)
     data, given = notes.from_columns(data)
     return Analysis(data, setup, notes=given)
 
 
 def steps(reader: Reader, analysis: Analysis) -> Iterator[list[Outcome]]:
     """The outcomes that `analysis` still lacks, in order."""
-    if digest(reader) != analysis.setup.checkpoint:
+    if reader.fingerprint != analysis.setup.checkpoint:
         raise InputError(
             f"This run began with other weights ({analysis.setup.reader}, "
             f"{analysis.setup.checkpoint}). Use that checkpoint, or start a new run."
@@ -43,14 +41,6 @@ def steps(reader: Reader, analysis: Analysis) -> Iterator[list[Outcome]]:
 def finish(reader: Reader, analysis: Analysis) -> Analysis:
     rest = [outcome for batch in steps(reader, analysis) for outcome in batch]
     return replace(analysis, outcomes=[*analysis.outcomes, *rest])
-
-
-@lru_cache(maxsize=32)
-def digest(reader: Reader) -> str:
-    hashed = hashlib.sha256()
-    for _, weights in sorted(reader.weights().items()):
-        hashed.update(weights.tobytes())
-    return hashed.hexdigest()[:12]
 
 
 def _batches(records: Sequence[Record]) -> Iterator[list[Record]]:
@@ -73,7 +63,7 @@ def _outcomes(reader: Reader, setup: Setup, records: Sequence[Record]) -> list[O
     )
     outcomes, retests = [], {}
     for index, (record, reading) in enumerate(zip(records, readings, strict=True)):
-        finding = blame.find(reading, record.golds, reader.card.config.longest_answer)
+        finding = blame.find(reading, record.golds, reader.info.longest_answer)
         outcomes.append(_outcome(record, reading, finding))
         if sentence := blame.gold_sentence(reading, finding):
             retests[index] = sentence, record.question
@@ -88,12 +78,12 @@ def _outcome(record: Record, reading: Reading, finding: blame.Finding) -> Outcom
     answer, golds, gold = reading.answer, record.gold_texts, finding.gold
     overlap = None
     if gold:
-        sentence = blame.tokens_of(reading, blame.sentence_round(reading, gold))
+        sentence = reading.tokens_at(*blame.sentence_round(reading, gold))
         overlap = traits.overlap(
             (token.text for token in reading.question_tokens),
             (reading.tokens[index].text for index in sentence),
         )
-    gold_tokens = blame.tokens_of(reading, gold) if gold else ()
+    gold_tokens = reading.tokens_at(*gold) if gold else ()
     return Outcome(
         start=answer.start,
         end=answer.end,

@@ -82,7 +82,7 @@ def analyse(
 
         name = reader or (earlier.setup.reader if earlier else common.DEFAULT_READER)
         model = Reader.load(name, device, vectors=vectors)
-        if earlier and run.digest(model) == earlier.setup.checkpoint:
+        if earlier and model.fingerprint == earlier.setup.checkpoint:
             selector = selector or earlier.setup.selector
             summary_length = (
                 earlier.setup.summary_length if summary_length is None else summary_length

@@ -95,13 +95,7 @@ class Scene:
     @cached_property
     def answer_start(self) -> int:
         """The row at which the answer begins."""
-        return self.rows(self.reading.answer.start, self.reading.answer.end)[0]
-
-    def rows(self, start: int, end: int) -> range:
-        """The rows of the tokens between two offsets."""
-        tokens = (self.reading.tokens[index] for index in self.reading.window)
-        rows = [row for row, token in enumerate(tokens) if start <= token.start < end]
-        return range(rows[0], rows[-1] + 1)
+        return self.reading.answer_rows[0]
 
     @cached_property
     def window(self) -> Reading:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from caesar.reader import calibration
-from caesar.reader.document import Document
-from caesar.reader.summariser import Window
+from caesar.reader.backend import Job
+from caesar.reading import Notice, ReaderInfo
 
 _YES_OR_NO = re.compile(
     r"\W*(am|is|are|was|were|do|does|did|has|have|had|can|could|will|would|should)(n['\u2019]t)?\s"
@@ -19,40 +19,42 @@ _REQUEST = re.compile(
     r"|\W*what(['\u2019]s| is) (this|it|the)( (passage|text|article|story))? about\b",
     re.IGNORECASE,
 )
+_ONE_FACT = "Ask for one fact, with who, what, when or where."
 _WORDS_NAMED = 5
 
 
-def about(
-    passage: Document, question: Document, window: Window, unknown_share: float, answerable: float
-) -> Iterator[str]:
+def about(info: ReaderInfo, job: Job, unknown_share: float, has_answer: bool) -> Iterator[Notice]:
     """The gravest first."""
-    if calibration.is_foreign(unknown_share):
-        yield "The model reads English, and knows too few of these words to be trusted."
-    elif answerable < 0.5:
-        yield "The passage probably does not hold the answer to this question."
+    passage, question, window = job
+    if info.word_vectors and calibration.is_foreign(unknown_share):
+        text = "The model reads English, and knows too few of these words to be trusted."
+        yield Notice(text, "not English", "doubt")
+    elif not has_answer:
+        text = "The passage probably does not hold the answer to this question."
+        yield Notice(text, "no answer", "doubt")
     if _REQUEST.match(question.source):
-        yield (
+        text = (
             "The model cannot summarise, explain or write: it only quotes a few words of the "
-            "passage. Ask for one fact, with who, what, when or where."
+            f"passage. {_ONE_FACT}"
         )
+        yield Notice(text, "request", "doubt")
     elif _YES_OR_NO.match(question.source):
-        yield (
-            "This looks like a yes-or-no question, and the model can only quote the passage. "
-            "Ask for one fact, with who, what, when or where."
+        text = "This looks like a yes-or-no question, and the model can only quote the passage."
+        yield Notice(f"{text} {_ONE_FACT}", "yes or no", "doubt")
+    if question.uncut_length > (read := len(question.tokens)):
+        text = (
+            f"The question has {question.uncut_length} tokens, and only the first {read} were read."
         )
-    if question.uncut_length > len(question.tokens):
-        yield (
-            f"The question has {question.uncut_length} tokens, and only the first "
-            f"{len(question.tokens)} were read."
-        )
-    if len(window) < len(passage.tokens):
-        yield (
+        yield Notice(text, "question cut")
+    if unread := len(passage.tokens) - len(window):
+        text = (
             f"The network read {len(window):,} of the passage's {len(passage.tokens):,} tokens, "
-            f"chosen by the summariser. The other {len(passage.tokens) - len(window):,} were not "
-            "read."
+            f"chosen by the summariser. The other {unread:,} were not read."
         )
+        yield Notice(text, "passage cut", "routine")
     unknown = [question.tokens[index].text for index in question.unknown.nonzero()[0]]
     unknown += [passage.tokens[index].text for index in window[passage.unknown[window]]]
-    if words := list({word.lower(): word for word in unknown}.values()):
+    if info.word_vectors and (words := list({word.lower(): word for word in unknown}.values())):
         more = f" and {len(words) - _WORDS_NAMED} more" if len(words) > _WORDS_NAMED else ""
-        yield f"The model has no word vector for {', '.join(words[:_WORDS_NAMED])}{more}."
+        text = f"The model has no word vector for {', '.join(words[:_WORDS_NAMED])}{more}."
+        yield Notice(text, "unknown words", "routine")

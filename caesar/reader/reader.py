@@ -1,25 +1,27 @@
-"""Text in, `Reading` out: the summariser, then the network, then the judgement of the answer."""
+"""Text in, `Reading` out: the summariser, then a backend, then the judgement of the answer."""
 
+import hashlib
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 from numbers import Integral
 from pathlib import Path
 from typing import NamedTuple, TypedDict, Unpack
 
+import numpy as np
 import torch
 
 from caesar import limits
 from caesar.errors import InputError
 from caesar.model.network import Network
 from caesar.reader import calibration, checkpoint, notices, summariser
-from caesar.reader.backends.networks import Job, Result, Runner
-from caesar.reader.calibration import Evidence
+from caesar.reader.backend import Backend, Job, Result
+from caesar.reader.backends.networks import NetworkBackend
+from caesar.reader.calibration import Calibration, Evidence
 from caesar.reader.checkpoint import Card
 from caesar.reader.document import Document
-from caesar.reading import Array, Reading, Sentence, Span
+from caesar.reading import Array, ReaderInfo, Reading, Sentence, Span
 from caesar.system import devices
 from caesar.words.lexicon import Lexicon
 
@@ -49,15 +51,14 @@ class _Summary(NamedTuple):
     key: int
 
 
-@dataclass(frozen=True)
-class _Settings:
-    selector: str
-    length: int
+class _Settings(NamedTuple):
+    selector: str | None
+    length: int | None
     key: int | None
 
 
 class Reader:
-    """A trained checkpoint, ready to answer. One can be shared by any number of threads.
+    """A model, ready to answer. One can be shared by any number of threads.
 
     >>> Reader.load().read("The mill was built by Oda Venn in 1874.", "Who built it?").answer.text
     'Oda Venn'
@@ -66,9 +67,16 @@ class Reader:
     def __init__(
         self, card: Card, network: Network, lexicon: Lexicon, device: torch.device
     ) -> None:
-        self.card = card
-        self.lexicon = lexicon
-        self._runner = Runner(network, lexicon, device)
+        self.card, self.lexicon = card, lexicon
+        self._backend: Backend = NetworkBackend(card, network, lexicon, device)
+        self._calibration: Calibration | None = card.calibration
+
+    @classmethod
+    def over(cls, backend: Backend) -> "Reader":
+        """A reader with any model behind it. It has no `card`."""
+        reader = cls.__new__(cls)
+        reader.lexicon, reader._backend, reader._calibration = Lexicon.load(), backend, None
+        return reader
 
     @staticmethod
     def load(
@@ -87,16 +95,32 @@ class Reader:
             return _load(path, path.stat().st_mtime_ns, devices.choose(device), table)
 
     @property
+    def info(self) -> ReaderInfo:
+        return self._backend.info
+
+    @property
     def name(self) -> str:
-        return self.card.name
+        return self.info.name
 
     @property
     def device(self) -> str:
-        return str(self._runner.device)
+        return self._backend.device
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of the weights, since two readers may share a name."""
+        hashed = hashlib.sha256()
+        for _, weights in sorted(self._backend.weights().items()):
+            hashed.update(weights.tobytes())
+        return hashed.hexdigest()[:12]
 
     def weights(self) -> Mapping[str, Array]:
         """The network's weights by name, read-only, for working a number out by hand."""
-        return self._runner.weights
+        return self._weights
+
+    @cached_property
+    def _weights(self) -> Mapping[str, Array]:
+        return {name: _own(values) for name, values in self._backend.weights().items()}
 
     def read(self, passage: str, question: str, **options: Unpack[Options]) -> Reading:
         return self.read_many([(passage, question)], **options)[0]
@@ -123,15 +147,23 @@ class Reader:
     def _settings(self, options: Options) -> _Settings:
         if unknown := options.keys() - Options.__annotations__.keys():
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-        length = options.get("summary_length")
-        length = self.card.summary_length if length is None else length
+        if options.get("flatten_attention") and not self.info.flattens:
+            raise InputError(f"{self.name} has no attention to flatten. Use another reader.")
+        selector, length = (
+            options.get("selector") or self.info.selector,
+            options.get("summary_length"),
+        )
+        key = options.get("key_sentence")
+        length = self.info.summary_length if length is None else length
+        if (selector, length, key) == (None, None, None):
+            return _Settings(None, None, None)
+        length = limits.WINDOW_TOKENS if length is None else length
         if not (isinstance(length, Integral) and 1 <= length <= limits.WINDOW_TOKENS):
             raise InputError(
                 f"The summary length must be a whole number from 1 to {limits.WINDOW_TOKENS}, the "
                 f"most tokens that the network reads, not {length!r}."
             )
-        selector = str(options.get("selector") or self.card.selector).strip().lower()
-        return _Settings(selector, int(length), options.get("key_sentence"))
+        return _Settings(str(selector or "align").strip().lower(), int(length), key)
 
     def _run(
         self, pairs: Iterable[tuple[str, str]], settings: _Settings, options: Options
@@ -140,7 +172,7 @@ class Reader:
         remaining = iter(pairs)
         while chunk := list(islice(remaining, _PAIRS_AT_ONCE)):
             summaries = self._summarise(chunk, settings)
-            results = self._runner.run([summary.job for summary in summaries], trace, flatten)
+            results = self._backend.run([summary.job for summary in summaries], trace, flatten)
             yield from zip(summaries, results, strict=True)
 
     def _summarise(self, pairs: Sequence[tuple[str, str]], settings: _Settings) -> list[_Summary]:
@@ -153,19 +185,19 @@ class Reader:
             passage = passages[passage_text]
             question = Document.question(question_text, self.lexicon)
             alignment = summariser.align(passage, question, vectors)
-            if settings.selector == "align":
+            selector = settings.selector or "align"
+            if selector == "align":
                 scores = alignment.scores
             else:
-                scores = summariser.score(passage, question, settings.selector, vectors)
+                scores = summariser.score(passage, question, selector, vectors)
             key = int(scores.argmax()) if settings.key is None else settings.key
             if not (isinstance(key, Integral) and 0 <= key < len(scores)):
                 raise InputError(
                     f"The key sentence must be from 0 to {len(scores) - 1} for this passage, "
                     f"not {key!r}."
                 )
-            window = summariser.window(
-                passage.sentences, scores, key, settings.selector, settings.length
-            )
+            length = settings.length or len(passage.tokens)
+            window = summariser.window(passage.sentences, scores, key, selector, length)
             summaries.append(_Summary(Job(passage, question, window), alignment, scores, int(key)))
         return summaries
 
@@ -173,12 +205,24 @@ class Reader:
         passage, question, window = summary.job
         answer, *alternatives = _spans(summary.job, result)
         evidence = _evidence(summary, result)
-        confidence, answerable = self.card.calibration.judge(evidence)
-        told = notices.about(passage, question, window, evidence.unknown_share, answerable)
+        confidence, answerable = answer.probability, 1 - result.no_answer
+        if self._calibration:
+            confidence, answerable = self._calibration.judge(evidence)
+        has_answer = answerable >= 0.5 and not result.abstains
+        told = notices.about(self.info, summary.job, evidence.unknown_share, has_answer)
+        unknown, unknown_asked = (
+            tuple(text.unknown.nonzero()[0].tolist()) if self.info.word_vectors else ()
+            for text in (passage, question)
+        )
+        affinity, over_passage, over_question = (
+            None if grid is None else _own(grid)
+            for grid in (result.affinity, result.over_passage, result.over_question)
+        )
+        start, end = _ends(result, len(window))
         tokens = passage.tokens
         return Reading(
             reader=self.name,
-            device=result.device,
+            device=result.device or self.device,
             selector=settings.selector,
             summary_length=settings.length,
             passage=passage.source,
@@ -189,21 +233,23 @@ class Reader:
             answerable=answerable,
             tokens=tokens,
             question_tokens=question.tokens,
-            unknown_tokens=tuple(passage.unknown.nonzero()[0].tolist()),
-            unknown_question_tokens=tuple(question.unknown.nonzero()[0].tolist()),
+            unknown_tokens=unknown,
+            unknown_question_tokens=unknown_asked,
             sentences=tuple(
                 Sentence(tokens[indexes[0]].start, tokens[indexes[-1]].end, score, indexes)
                 for indexes, score in zip(passage.sentences, summary.scores.tolist(), strict=True)
             ),
             key_sentence=summary.key,
             window=tuple(window.tolist()),
-            affinity=result.affinity,
-            passage_attention=result.over_passage,
-            question_attention=result.over_question,
-            start_probabilities=result.start,
-            end_probabilities=result.end,
-            notices=tuple(filter(None, [*told, result.notice])),
-            trace=result.trace,
+            affinity=affinity,
+            passage_attention=over_passage,
+            question_attention=over_question,
+            start_probabilities=_own(start),
+            end_probabilities=_own(end),
+            notices=(*told, *result.notices),
+            trace={name: _own(values) for name, values in result.trace.items()},
+            abstains=result.abstains,
+            info=self.info,
         )
 
 
@@ -216,6 +262,23 @@ def _spans(job: Job, result: Result) -> list[Span]:
         )
         spans.append(Span(job.passage.source[start:end], start, end, probability))
     return spans
+
+
+def _ends(result: Result, rows: int) -> tuple[Array, Array]:
+    """The backend's own distributions, or else each row's share of its spans."""
+    if result.start is not None and result.end is not None:
+        return result.start, result.end
+    firsts, lasts, chances = zip(*result.spans, strict=True)
+    shares = np.array(chances) / sum(chances)
+    start, end = (np.bincount(each, shares, rows).astype(np.float32) for each in (firsts, lasts))
+    return start, end
+
+
+def _own(part: Array) -> Array:
+    """A read-only copy, which does not keep a whole batch alive."""
+    own = np.array(part)
+    own.flags.writeable = False
+    return own
 
 
 def _evidence(summary: _Summary, result: Result) -> Evidence:

@@ -76,7 +76,8 @@ class Store:
         key, records, setup = secrets.token_hex(8), analysis.data.records, analysis.setup
         earlier = (_note(row) for row in self._read("note"))
         inherited = notes.carry_over(earlier, records) | dict(analysis.notes)
-        title = f"{analysis.data.name} · {setup.reader}, {setup.selector} {setup.summary_length}"
+        summary = f", {setup.selector} {setup.summary_length}" if setup.selector else ""
+        title = f"{analysis.data.name} · {setup.reader}{summary}"
         entry = Entry(key, title, len(records), len(analysis.outcomes))
         rows = [
             _json(key, "entry", "", entry),

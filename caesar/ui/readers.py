@@ -12,8 +12,9 @@ import streamlit as st
 
 from caesar.errors import InputError
 from caesar.reader import checkpoint
+from caesar.reader.backends import networks
 from caesar.reader.reader import Options, Reader
-from caesar.reading import Reading
+from caesar.reading import ReaderInfo, Reading
 
 CAESARS = (checkpoint.DEFAULT, "caesar")
 
@@ -28,27 +29,33 @@ _LONG_PASSAGE = 20_000  # characters
 @dataclass
 class _Offer:
     first: list[str] = field(default_factory=list)
-    own: dict[str, Path] = field(default_factory=dict)
+    own: dict[str, Reader] = field(default_factory=dict)
     device: str = os.environ.get("CAESAR_DEVICE", "auto")
-    vectors: Path | None = None
 
 
 _offer = _Offer()
 
 
-def offer(readers: Sequence[str], device: str, vectors: Path | None) -> None:
-    """Before serving: put these first, and check that they load. A path is named after its file."""
-    paths = list(dict.fromkeys(map(checkpoint.locate, readers)))
-    for path in paths or [checkpoint.locate(checkpoint.DEFAULT)]:
-        Reader.load(path, device, vectors=None if path.parent == checkpoint.SHIPPED else vectors)
-    _offer.first, _offer.own, _offer.device, _offer.vectors = [], {}, device, vectors
-    for path in paths:
-        stem = name = "-".join(re.findall(r"[^\W_]+", path.stem.lower())) or "reader"
-        if path.parent != checkpoint.SHIPPED:
-            number = 1
-            while name in names():
-                name = f"{stem}-{(number := number + 1)}"
-            _offer.own[name] = path
+def offer(readers: Sequence[str | Reader], device: str, vectors: Path | None) -> None:
+    """Before serving: load these, and put them first. A path is named after its file."""
+    _offer.first, _offer.own, _offer.device = [], {}, device
+    for given in readers or [checkpoint.DEFAULT]:
+        if isinstance(given, Reader):
+            _add(given.name, given)
+        elif (path := checkpoint.locate(given)).parent == checkpoint.SHIPPED:
+            _offer.first.append(path.stem)
+            load(path.stem)
+        else:
+            _add(path.stem, Reader.load(path, device, vectors=vectors))
+
+
+def _add(label: str, reader: Reader) -> None:
+    if reader not in _offer.own.values():
+        stem = name = "-".join(re.findall(r"[^\W_]+", label.lower())) or "reader"
+        number = 1
+        while name in names():
+            name = f"{stem}-{(number := number + 1)}"
+        _offer.own[name] = reader
         _offer.first.append(name)
 
 
@@ -68,25 +75,22 @@ def check(name: str) -> str:
     return name
 
 
-def card(name: str) -> checkpoint.Card:
+def info(name: str) -> ReaderInfo:
     """What a reader is, without loading it."""
-    return checkpoint.card(_offer.own.get(check(name), name))
+    own = _offer.own.get(check(name))
+    return own.info if own else networks.describe(checkpoint.card(name))
 
 
 def description(name: str) -> str:
-    """One sentence for a visitor."""
+    """A sentence or two for a visitor."""
     if name in _offer.own:
-        return (
-            f"This server’s own checkpoint, with the network of {card(name).config.architecture}."
-        )
-    return _PLAINLY.get(name) or card(name).description
+        return f"This server’s own reader. {info(name).description}"
+    return _PLAINLY.get(name) or info(name).description
 
 
 def load(name: str) -> Reader:
     """Loads when first needed, and once for the whole server."""
-    if check(name) in _offer.own:
-        return Reader.load(_offer.own[name], _offer.device, vectors=_offer.vectors)
-    return Reader.load(name, _offer.device)
+    return _offer.own.get(check(name)) or Reader.load(name, _offer.device)
 
 
 def read(reader: Reader, passage: str, question: str, **options: Unpack[Options]) -> Reading:
@@ -116,7 +120,7 @@ def menu(key: str, chosen: str, on_change: Callable[[str], Any], label: str = "R
         st.selectbox(
             f"{label}: one of the others",
             others,
-            format_func=lambda name: card(name).title,
+            format_func=lambda name: info(name).title,
             key=other_key,
             on_change=changed,
             label_visibility="collapsed",

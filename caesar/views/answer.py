@@ -13,18 +13,11 @@ _VERDICTS = (
     (0.4, "Could go either way"),
     (0.0, "Little more than a guess"),
 )
-_ROUTINE = ("The network read ", "The model has no word vector ")
-_NOT_FOR_QUOTING = ("The model cannot summarise", "This looks like a yes-or-no question")
 _SPANS_LISTED = 5
 
 
-def is_doubtful(reading: Reading) -> bool:
-    """Whether the passage seems to hold no answer, or no quotation could be one."""
-    return reading.answerable < 0.5 or any(n.startswith(_NOT_FOR_QUOTING) for n in reading.notices)
-
-
 def verdict(reading: Reading) -> str:
-    if is_doubtful(reading):
+    if reading.doubtful:
         return "Do not rely on this"
     return next(words for least, words in _VERDICTS if round(reading.confidence, 2) >= least)
 
@@ -52,25 +45,24 @@ def card(reading: Reading, gold: Sequence[str] = ()) -> str:
         </div>""",
         reading=reading,
         gold=list(dict.fromkeys(gold)),
-        doubtful=is_doubtful(reading),
+        doubtful=reading.doubtful,
         verdict=verdict(reading),
         meters=[
             (reading.answerable, "chance that the passage is on the subject"),
             (reading.confidence, "chance, if so, that this is exactly right"),
         ],
-        grave=[notice for notice in reading.notices if not notice.startswith(_ROUTINE)],
+        grave=[notice for notice in reading.notices if notice.gravity != "routine"],
     )
 
 
 def routine_notices(reading: Reading) -> list[str]:
     """Those that the card leaves out, because they explain the marks on the passage."""
-    return [notice for notice in reading.notices if notice.startswith(_ROUTINE)]
+    return [notice for notice in reading.notices if notice.gravity == "routine"]
 
 
 def working(reading: Reading) -> str:
     """How the answer's probability follows from its ends. Empty if spans are scored whole."""
-    span, tokens = reading.answer, [reading.tokens[index] for index in reading.window]
-    inside = [row for row, token in enumerate(tokens) if span.start <= token.start < span.end]
+    span, tokens, inside = reading.answer, reading.window_tokens, reading.answer_rows
     start, end = reading.start_probabilities[inside[0]], reading.end_probabilities[inside[-1]]
     if not math.isclose(start * end, span.probability, rel_tol=1e-3):
         return ""

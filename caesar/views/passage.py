@@ -60,7 +60,7 @@ def html(
         [_fold(reading, fold) for fold in folds],
         list(_sentences(reading, in_view)) if click == "sentences" else [],
         *([_mark(mark)] for mark in marked),
-        [_Element(*_offsets(reading, run), '<span class="unread">') for run in _unread(reading)],
+        [_Element(*reading.offsets(run), '<span class="unread">') for run in _unread(reading)],
         list(_words(reading, in_view, shades or {}, click == "words")),
     ]
     body = "".join(_nest(reading.passage, reading.tokens[0].start, reading.tokens[-1].end, layers))
@@ -103,10 +103,6 @@ def _hint(reading: Reading) -> str:
     return f"Point at a word of the {present} to see where it looks." if present else ""
 
 
-def _offsets(reading: Reading, tokens: range) -> Offsets:
-    return reading.tokens[tokens[0]].start, reading.tokens[tokens[-1]].end
-
-
 def _between(indexes: Iterable[int], total: int) -> list[range]:
     """The runs of 0 to `total` that the ascending `indexes` leave out."""
     return [range(a + 1, b) for a, b in pairwise([-1, *indexes, total]) if b > a + 1]
@@ -119,8 +115,7 @@ def _unread(reading: Reading) -> list[range]:
 def _folds(reading: Reading, marked: Sequence[Mark]) -> list[range]:
     tokens, kept = reading.tokens, set(reading.window)
     for mark in marked:
-        first = bisect_right(tokens, mark.start, key=lambda token: token.end)
-        kept.update(range(first, bisect_left(tokens, mark.end, key=lambda token: token.start)))
+        kept.update(reading.tokens_at(mark.start, mark.end))
     return [
         range(
             run.start + (_BESIDE_A_FOLD if run.start > 0 else 0),
@@ -132,7 +127,7 @@ def _folds(reading: Reading, marked: Sequence[Mark]) -> list[range]:
 
 
 def _fold(reading: Reading, tokens: range) -> _Element:
-    start, end = _offsets(reading, tokens)
+    start, end = reading.offsets(tokens)
     if tokens.stop < len(reading.tokens):  # take the space along, or it would indent the next line
         end = reading.tokens[tokens.stop].start
     summary = f"<summary><span>{len(tokens):,} tokens not read</span></summary>"

@@ -43,8 +43,7 @@ def _around(centre: int, total: int) -> slice:
 
 
 def _near_the_answer(reading: Reading) -> slice:
-    starts = [reading.tokens[index].start for index in reading.window]
-    return _around(int(np.searchsorted(starts, reading.answer.start)), len(starts))
+    return _around(reading.answer_rows.start, len(reading.window))
 
 
 def _bar(column: int, columns: int, top: float, height: float, colour: str) -> str:

@@ -82,14 +82,12 @@ def disagreement(reading: Reading, falls: Array) -> str:
 
 
 def _outside_answer(reading: Reading) -> list[int]:
-    starts = (reading.tokens[index].start for index in reading.window)
-    span = reading.answer
-    return [row for row, start in enumerate(starts) if not span.start <= start < span.end]
+    answer = reading.answer_rows
+    return [row for row in range(len(reading.window)) if row not in answer]
 
 
 def _beside_answer(reading: Reading) -> tuple[str, str]:
-    span, tokens = reading.answer, reading.tokens
-    inside = [index for index in reading.window if span.start <= tokens[index].start < span.end]
+    span, tokens, inside = reading.answer, reading.tokens, reading.answer_tokens
     first, last = max(inside[0] - _AROUND, 0), min(inside[-1] + _AROUND, len(tokens) - 1)
     return (
         "… " * (first > 0) + reading.passage[tokens[first].start : span.start],

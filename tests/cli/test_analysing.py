@@ -11,7 +11,7 @@ import torch
 
 from caesar.analysis import run, saved
 from caesar.analysis.notes import Note
-from caesar.reader.backends.runner import Runner
+from caesar.reader.backends.networks import NetworkBackend
 
 PASSAGE = "The mill was built by Oda Venn in 1874. It has nine wheels."
 QUESTIONS = {"Who built the mill?": "Oda Venn", "What is it made of?": "Zinc", "Why?": ""}
@@ -112,14 +112,14 @@ def test_a_mistake_is_one_line(command, arguments, message):
 
 @pytest.mark.parametrize("arguments", ["evaluate f.csv", "analyse f.csv --out run"])
 def test_a_run_says_what_it_cut_and_that_the_gpu_was_short(command, monkeypatch, arguments):
-    def short(*arguments, real=Runner._forward):
+    def short(*arguments, real=NetworkBackend._forward):
         if len(arguments[3]) > 1:
             raise torch.OutOfMemoryError
         return real(*arguments)
 
     lines = ["passage;question", f"{PASSAGE};Who{' then' * 40}?", "мельница стоит;кто строил?"]
     Path("f.csv").write_text("\n".join(lines), "utf-8")
-    monkeypatch.setattr(Runner, "_forward", short)
+    monkeypatch.setattr(NetworkBackend, "_forward", short)
     error = command(*arguments.split(), "--summary-length", 5)[2]
     for said in ("1 question, the network read only", "1 question, only the start"):
         assert said in error

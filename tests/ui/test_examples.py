@@ -4,7 +4,6 @@ import pytest
 
 from caesar.data import metrics
 from caesar.ui import examples
-from caesar.views import answer
 
 EXAMPLES = {example.name: example for example in examples.shipped()}
 
@@ -37,7 +36,7 @@ def test_an_example_is_answered_right_unless_it_says_otherwise(read, name):
         assert metrics.f1(reading.answer.text, [example.answer]) == 0
     else:
         assert metrics.exact_match(reading.answer.text, [example.answer])
-        assert not answer.is_doubtful(reading)
+        assert not reading.doubtful
 
 
 @pytest.mark.parametrize("name", [name for name in EXAMPLES if EXAMPLES[name].more])
@@ -45,7 +44,7 @@ def test_the_further_questions_are_answered_right(reader, name):
     for question, right in EXAMPLES[name].more.items():
         reading = reader.read(EXAMPLES[name].passage, question)
         assert metrics.exact_match(reading.answer.text, [right]), question
-        assert not answer.is_doubtful(reading), question
+        assert not reading.doubtful, question
 
 
 @pytest.mark.parametrize(

@@ -154,14 +154,11 @@ def test_a_checkpoint_given_to_the_server_comes_first_under_a_name_of_its_own(ap
     assert "Read by my-reader" in shown(app())
 
 
-def test_a_checkpoint_that_goes_missing_is_named_and_another_can_be_chosen(app, offer, tmp_path):
+def test_a_checkpoint_that_goes_missing_goes_on_reading(app, offer, tmp_path):
     path = Path(shutil.copy(checkpoint.locate("caesar"), tmp_path / "mine.safetensors"))
     offer(path)
     path.unlink()
-    page = app()
-    assert "There is no reader or checkpoint file" in shown(page)
-    page.button_group(key="reader-in-use").set_value("caesar").run()
-    assert "Read by caesar (" in shown(page)
+    assert "Read by mine (" in shown(app())
 
 
 def test_the_comparison_readers_stand_one_step_behind_the_caesars(app):

@@ -27,8 +27,8 @@ def span(scene: Scene, pick: Pick) -> Exhibit:
     starts, ends = reading.start_probabilities, reading.end_probabilities
     spans = [reading.answer, *reading.alternatives][:_SPANS]
     place, _ = pick.within((len(spans), 1), 0)
-    best, rows = (scene.rows(each.start, each.end) for each in (spans[0], spans[place]))
-    longest = scene.reader.card.config.longest_answer
+    best, rows = (scene.reading.rows_at(each.start, each.end) for each in (spans[0], spans[place]))
+    longest = scene.reader.info.longest_answer
     facts = {
         "longest": longest,
         "answer": reading.answer.text,

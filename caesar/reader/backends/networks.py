@@ -1,10 +1,9 @@
-"""Running a network on texts of any length, with each text's own results cut out of the batch."""
+"""Our own networks, on texts of any length, with each text's results cut out of the batch."""
 
 import copy
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -12,61 +11,56 @@ from torch import Tensor
 
 from caesar.model.network import Batch, Network, Words
 from caesar.model.packing import pack
-from caesar.model.spans import TokenSpan, best_spans
-from caesar.reader.document import Document
-from caesar.reader.summariser import Window
-from caesar.reading import Array
+from caesar.model.spans import best_spans
+from caesar.reader.backend import SPANS, Backend, Job, Result
+from caesar.reader.checkpoint import Card
+from caesar.reading import Array, Notice, ReaderInfo
 from caesar.words.lexicon import Entries, Lexicon, pad
 
-SPANS = 10
 _WIDTH_STEP = 8  # a CPU compiles kernels for each new shape, so few shapes are quicker
 _CPU = torch.device("cpu")
 _TOKENS_A_BATCH = {"cpu": 2_000, "mps": 10_000, "cuda": 40_000}
 
 
-class Job(NamedTuple):
-    passage: Document
-    question: Document
-    window: Window
+def describe(card: Card) -> ReaderInfo:
+    return ReaderInfo(
+        card.name,
+        card.title,
+        card.description,
+        card.parameters,
+        card.selector,
+        card.summary_length,
+        card.config.longest_answer,
+        calibrated=True,
+        word_vectors=True,
+        pointer=card.config.architecture.startswith("caesar"),
+        flattens=True,
+    )
 
 
-@dataclass(frozen=True)
-class Result:
-    spans: Sequence[TokenSpan]
-    start: Array
-    end: Array
-    affinity: Array | None
-    over_passage: Array | None
-    over_question: Array | None
-    trace: Mapping[str, Array]
-    device: str
-    notice: str = ""
-
-
-class Runner:
-    """Changes nothing as it runs, so threads can share it."""
-
-    def __init__(self, network: Network, lexicon: Lexicon, device: torch.device) -> None:
+class NetworkBackend(Backend):
+    def __init__(
+        self, card: Card, network: Network, lexicon: Lexicon, device: torch.device
+    ) -> None:
+        self.info, self.device, self._device = describe(card), str(device), device
         self.network = network.eval().to(device)
         self.lexicon = lexicon
-        self.device = device
 
-    def run(self, jobs: Sequence[Job], trace: bool = False, flatten: bool = False) -> list[Result]:
-        """One result a job, in order. Traced jobs go one by one, so that no trace holds padding."""
+    def run(self, jobs: Sequence[Job], trace: bool, flatten: bool) -> list[Result]:
+        """Traced jobs go one by one, so that no trace holds padding."""
         results: dict[int, Result] = {}
-        for group in _groups(jobs, 0 if trace else _TOKENS_A_BATCH[self.device.type]):
+        for group in _groups(jobs, 0 if trace else _TOKENS_A_BATCH[self._device.type]):
             batch = [jobs[index] for index in group]
             results.update(zip(group, self._within_memory(batch, trace, flatten), strict=True))
         return [results[index] for index in range(len(jobs))]
 
-    @cached_property
     def weights(self) -> Mapping[str, Array]:
-        return {name: _own(_array(value)) for name, value in self.network.state_dict().items()}
+        return {name: _array(value) for name, value in self.network.state_dict().items()}
 
     def _within_memory(self, jobs: Sequence[Job], trace: bool, flatten: bool) -> list[Result]:
         try:
-            network = self._on_cpu if self.device == _CPU else self.network
-            return self._forward(network, self.device, jobs, trace, flatten)
+            network = self._on_cpu if self._device == _CPU else self.network
+            return self._forward(network, self._device, jobs, trace, flatten)
         except torch.OutOfMemoryError:
             pass  # leaving the handler frees the failed batch's tensors
         if len(jobs) == 1:
@@ -76,7 +70,8 @@ class Runner:
             notice = "The GPU ran out of memory, so the questions were read in smaller batches."
             halves = jobs[: len(jobs) // 2], jobs[len(jobs) // 2 :]
             results = [r for half in halves for r in self._within_memory(half, trace, flatten)]
-        return [replace(result, notice=result.notice or notice) for result in results]
+        told = [Notice(notice, "GPU memory")]
+        return [replace(result, notices=result.notices or told) for result in results]
 
     @cached_property
     def _on_cpu(self) -> Network:
@@ -98,8 +93,8 @@ class Runner:
         passage = self._words([job.passage.entries[job.window] for job in jobs], multiple, device)
         question = self._words([job.question.entries for job in jobs], multiple, device)
         output = network(Batch(passage, question, flatten))
-        pieces = pad([_pieces(job) for job in jobs], multiple)
-        spans = best_spans(output, pieces.to(device), network.config.longest_answer, SPANS)
+        stretches = pad([job.stretches for job in jobs], multiple)
+        spans = best_spans(output, stretches.to(device), network.config.longest_answer, SPANS)
 
         start, end = _array(output.start.exp()), _array(output.end.exp())
         attention = output.attention
@@ -107,37 +102,19 @@ class Runner:
             None if grid is None else _array(grid)
             for grid in (attention.affinity, attention.over_passage, attention.over_question)
         ]
-        inner = {name: _own(_array(v)[0]) for name, v in output.trace.items()} if trace else {}
+        inner = {name: _array(v)[0] for name, v in output.trace.items()} if trace else {}
         results = []
         for row, job in enumerate(jobs):
             m, n = len(job.window), len(job.question.tokens)
-            affinity, over_passage, over_question = (
-                None if grid is None else _own(grid[row, :m, :n]) for grid in grids
-            )
-            results.append(
-                Result(
-                    spans[row],
-                    _own(start[row, :m]),
-                    _own(end[row, :m]),
-                    affinity,
-                    over_passage,
-                    over_question,
-                    inner,
-                    str(device),
-                )
-            )
+            cut = (None if grid is None else grid[row, :m, :n] for grid in grids)
+            found = Result(spans[row], start[row, :m], end[row, :m], *cut)
+            results.append(replace(found, trace=inner, device=str(device)))
         return results
 
     def _words(self, texts: Sequence[Entries], multiple: int, device: torch.device) -> Words:
         stops = np.cumsum([len(entries) for entries in texts]) + 1
         rows = [np.arange(stop - len(text), stop) for text, stop in zip(texts, stops, strict=True)]
         return self.lexicon.vocabulary(np.concatenate(texts)).take(pad(rows, multiple), device)
-
-
-def _pieces(job: Job) -> Window:
-    """Numbers the stretches that an answer may not leave: each ends at a gap or a paragraph."""
-    after_gap = np.diff(job.window, prepend=-2) > 1
-    return np.cumsum(after_gap | job.passage.opens_line[job.window])
 
 
 def _groups(jobs: Sequence[Job], most_tokens: int) -> Iterator[list[int]]:
@@ -155,10 +132,3 @@ def _groups(jobs: Sequence[Job], most_tokens: int) -> Iterator[list[int]]:
 
 def _array(tensor: Tensor) -> Array:
     return tensor.float().cpu().numpy()
-
-
-def _own(part: Array) -> Array:
-    """A read-only copy, which does not keep the whole batch alive."""
-    own = np.array(part)
-    own.flags.writeable = False
-    return own

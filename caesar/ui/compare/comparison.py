@@ -23,7 +23,7 @@ _GRID_NAMES: dict[Grid, str] = {
 
 def title(name: str) -> str:
     """As the reader menu has it."""
-    return readers.card(name).title if name in readers.comparisons() else name
+    return readers.info(name).title if name in readers.comparisons() else name
 
 
 def read_with_all() -> dict[str, Reading]:

@@ -98,8 +98,8 @@ def new(work: Store, entry: Entry) -> None:
 
 def reader_of(setup: Setup) -> Reader | None:
     """The one on offer that has these weights. A name in a visitor's file is never opened."""
-    alike = (readers.load(n) for n in readers.names() if readers.card(n).name == setup.reader)
-    return next((reader for reader in alike if run.digest(reader) == setup.checkpoint), None)
+    alike = (readers.load(n) for n in readers.names() if readers.info(n).name == setup.reader)
+    return next((reader for reader in alike if reader.fingerprint == setup.checkpoint), None)
 
 
 def delete(work: Store, entry: Entry) -> None:

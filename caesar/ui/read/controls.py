@@ -40,22 +40,22 @@ def _question_list(title: str, choices: Sequence[str], key: str) -> None:
 def settings() -> None:
     """The summariser's. One that is left alone follows the reader's own."""
     now, state = current.work(), st.session_state
-    card = readers.card(now.reader)
+    info = readers.info(now.reader)
 
     def keep(name: str) -> None:
-        setattr(now, name, None if state[name] == getattr(card, name) else state[name])
+        setattr(now, name, None if state[name] == getattr(info, name) else state[name])
 
     def reset() -> None:
         now.selector = now.summary_length = None
 
-    state["selector"] = now.selector or card.selector
-    state["summary_length"] = now.summary_length or card.summary_length
+    state["selector"] = now.selector or info.selector
+    state["summary_length"] = now.summary_length or info.summary_length or limits.WINDOW_TOKENS
     st.segmented_control(
         "Selector: how sentences are scored",
         summariser.SELECTORS,
         format_func=curves.NAMES.__getitem__,
         key="selector",
-        required=True,
+        required=info.selector is not None,
         on_change=keep,
         args=("selector",),
     )

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from caesar.reading import Reading
-from caesar.ui import readers
 from caesar.ui.widgets import chart, live, mechanisms, say
 from caesar.views import answer, stage_links
 from caesar.views.charts import sentences, token_charts
@@ -49,11 +48,10 @@ def links(reading: Reading, key: str) -> None:
 
 
 def _titles(reading: Reading) -> dict[Stage, str]:
-    titles: dict[Stage, str] = {"summariser": "Summariser"}
+    titles: dict[Stage, str] = {"summariser": "Summariser"} if reading.selector else {}
     if any(getattr(reading, grid) is not None for grid in GRIDS):
         titles["attention"] = "Coattention" if _both_ways(reading) else "Attention"
-    # Most of the comparison readers have no pointer network.
-    titles["pointer"] = "Pointer" if reading.reader in readers.CAESARS else "Choosing the answer"
+    titles["pointer"] = "Pointer" if reading.info.pointer else "Choosing the answer"
     return titles
 
 
@@ -98,7 +96,7 @@ def _summariser(reading: Reading, key: str, gold: Offsets | None) -> None:
             f"Each bar is {bar}, from the start of the passage to its end.",
         )
     title = "The best sentences" if sentences.is_long(reading) else "Every sentence and its score"
-    say.title(title, _SELECTORS[reading.selector])
+    say.title(title, _SELECTORS[str(reading.selector)])
     st.html(sentences.ranking(reading, gold))
 
 

@@ -47,7 +47,7 @@ def panel(reader: Reader, reading: Reading, opening: str | None = None) -> None:
     with st.container(key="what-if"):
         chosen = st.pills(
             "Experiment",
-            list(_EXPERIMENTS),
+            [name for name, run in _EXPERIMENTS.items() if run != _flatten or reader.info.flattens],
             default=opening,
             key=f"what-if-{opening}",
             label_visibility="collapsed",

@@ -45,12 +45,8 @@ class TokenAxis:
 
     def columns(self, span: Offsets) -> list[int]:
         """The columns of the tokens that overlap some characters of the passage."""
-        tokens = self._first.tokens
-        return [
-            column
-            for column, i in enumerate(self.tokens)
-            if i != _GAP and tokens[i].start < span[1] and span[0] < tokens[i].end
-        ]
+        touched = self._first.tokens_at(*span)
+        return [column for column, index in enumerate(self.tokens) if index in touched]
 
     def outlines(self, reading: Reading, gold: Offsets | None, panel: str = "y") -> list[Spec]:
         """Boxes round the answer and the gold answer, the height of the y axis `panel`."""
