@@ -43,7 +43,7 @@ with finding:
                 trace=True,
             )
     except InputError as error:
-        (say.error if work.question else say.info)(str(error))  # as after an upload: no mistake
+        (say.error if work.passage and work.question else say.info)(str(error))  # not yet typed
         st.stop()
     result.answer(reading)
     result.passage(reading, "read-passage")

@@ -39,17 +39,16 @@ def work() -> Work:
     return st.session_state["work"]
 
 
-def use(passage: str, question: str) -> None:
-    """Make this the text in use, on every page."""
+def change(*, passage: str | None = None, question: str | None = None) -> None:
+    """Change the text in use, on every page. What is not given stays as it is."""
     now = work()
-    if passage != now.passage:
-        now.asked = []
-        if question == now.question and examples.find(now.passage, question):
-            now.passage = passage  # an example's question, left in the box, was not asked of this
-            return
-    now.passage, now.question = passage, question
-    if question.strip() and len(question) <= limits.QUESTION_CHARACTERS:
-        now.asked = list(dict.fromkeys([question, *now.asked]))[:_QUESTIONS_KEPT]
+    if passage is not None and passage != now.passage:
+        stays = question is None and not examples.asks(now.passage, now.question)
+        now.passage, now.asked = passage, [now.question] if stays else []
+    if question is not None:
+        now.question, now.asked = question, [question, *now.asked]
+    askable = (q for q in now.asked if q.strip() and len(q) <= limits.QUESTION_CHARACTERS)
+    now.asked = list(dict.fromkeys(askable))[:_QUESTIONS_KEPT]
 
 
 def use_reader(name: str) -> None:

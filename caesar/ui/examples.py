@@ -35,3 +35,9 @@ def of(passage: str) -> Example | None:
 def find(passage: str, question: str) -> Example | None:
     example = of(passage)
     return example if example and example.question == question else None
+
+
+def asks(passage: str, question: str) -> bool:
+    """Whether both came with an example."""
+    example = of(passage)
+    return example is not None and question in (example.question, *example.more)

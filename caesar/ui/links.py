@@ -63,10 +63,8 @@ def _values(work: current.Work) -> dict[str, str]:
 def _take_up(link: dict[str, str]) -> Iterator[str]:
     now, opening = current.work(), current.opening()
     now.reader, now.selector, now.summary_length = opening.reader, None, None
-    if "passage" in link:
-        current.use(link["passage"], link.get("question", ""))
-    else:
-        current.use(opening.passage, link.get("question", opening.question))
+    question = link.get("question", "" if "passage" in link else opening.question)
+    current.change(passage=link.get("passage", opening.passage), question=question)
     for name, parse in (
         ("reader", readers.check),
         ("selector", _selector),

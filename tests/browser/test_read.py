@@ -125,7 +125,7 @@ def test_a_long_file_is_read_on_a_phone(new_page):
     page.get_by_text("Upload a file").click()
     file = {"name": "notes.txt", "mimeType": "text/plain", "buffer": text.encode("cp1252")}
     page.locator("input[type=file]").set_input_files(file)
-    expect(page.get_by_role("status").filter(has_text="The question is empty")).to_be_visible()
+    expect(page.locator(".passage")).to_contain_text("Gulls circle")
     ask(page, "What is the vault code?")
     expect_question(page, "What is the vault code?")
     expect(page.locator(".passage .key")).to_have_text("The vault code is 7315.")

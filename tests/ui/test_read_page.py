@@ -8,7 +8,7 @@ import pytest
 from caesar import limits
 from caesar.paths import ROOT
 from caesar.reader import checkpoint
-from caesar.ui import readers
+from caesar.ui import examples, readers
 
 PASSAGE, QUESTION = "The mill was built by Oda Venn. It has nine wheels.", "Who built the mill?"
 
@@ -122,7 +122,7 @@ def test_an_uploaded_file_becomes_the_passage(app, encoding):
     text = "# The café\r\n\r\nIt’s owned by Zoë Müller — since 1990, she says.\r\n"
     page = upload(app(), "notes.md", text.encode(encoding))
     assert page.text_area(key="passage").value == text
-    assert page.text_input(key="question").value == ""  # the example's question has gone
+    assert page.text_input(key="question").value == examples.shipped()[0].question
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The Read page's own controls: questions to click, the settings, and ways to keep a reading."""
 
 import json
+import zlib
 from collections.abc import Sequence
 
 import streamlit as st
@@ -26,15 +27,18 @@ def questions() -> None:
 
 
 def _question_list(title: str, choices: Sequence[str], key: str) -> None:
+    """A click names its question by a checksum, since the list may shift while it is on its way."""
+    numbered = {zlib.crc32(question.encode(errors="replace")): question for question in choices}
     if choices:
         html = markup.render(
-            """<div class="eyebrow">{{ title }}</div><div class="choices">{% for text in choices -%}
-            <button data-click="{{ loop.index0 }}">{{ text | truncate(200) }}</button>
+            """<div class="eyebrow">{{ title }}</div><div class="choices">
+            {%- for number, text in numbered.items() -%}
+            <button data-click="{{ number }}">{{ text | truncate(200) }}</button>
             {%- endfor %}</div>""",
             title=title,
-            choices=choices,
+            numbered=numbered,
         )
-        live.show(html, key, lambda index: current.use(current.work().passage, choices[index]))
+        live.show(html, key, lambda number: current.change(question=numbered.get(number)))
 
 
 def settings() -> None:

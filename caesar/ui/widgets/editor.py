@@ -5,7 +5,7 @@ import streamlit as st
 from caesar.errors import InputError
 from caesar.system import files
 from caesar.ui import current, examples
-from caesar.ui.widgets import say
+from caesar.ui.widgets import boxes, say
 
 _OWN_TEXT = "Your own text"
 
@@ -23,7 +23,7 @@ def example_menu() -> None:
 
     def chosen() -> None:
         if example := by_name.get(st.session_state["example"]):
-            current.use(example.passage, example.question)
+            current.change(passage=example.passage, question=example.question)
 
     shown = examples.of(current.work().passage)
     st.session_state["example"] = shown.name if shown else _OWN_TEXT
@@ -32,30 +32,27 @@ def example_menu() -> None:
 
 
 def form(height: int = 150) -> None:
-    """The passage and the question, sent together by Enter or the button."""
-    state = st.session_state
-    _fill("passage", current.work().passage)
-    _fill("question", current.work().question)
-    with st.form("ask", border=False):
-        st.text_area(
-            "Passage",
-            key="passage",
-            height=height,
-            placeholder="Paste any English text",
-            persist_state="session",
+    """The passage and the question. What a box holds is in use as soon as the box is left."""
+    now = current.work()
+    boxes.show(
+        st.text_area,
+        "Passage",
+        "passage",
+        now.passage,
+        lambda text: current.change(passage=text),
+        height=height,
+        placeholder="Paste any English text",
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        boxes.show(
+            st.text_input,
+            "Question",
+            "question",
+            now.question,
+            lambda text: current.change(question=text),
+            placeholder="Who, what, when, where…",
         )
-        with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-            st.text_input(
-                "Question",
-                key="question",
-                placeholder="Who, what, when, where…",
-                persist_state="session",
-            )
-            st.form_submit_button(
-                "Ask",
-                type="primary",
-                on_click=lambda: current.use(state["passage"], state["question"]),
-            )
+        st.button("Ask", type="primary")  # pressing it leaves the box, which is all that it takes
 
 
 def upload() -> None:
@@ -63,10 +60,8 @@ def upload() -> None:
 
     def uploaded() -> None:
         if file := state["passage-file"]:
-            now = current.work()
-            question = "" if examples.of(now.passage) else now.question  # only the visitor's own
             try:
-                current.use(files.decode_passage(file.getvalue(), file.name), question)
+                current.change(passage=files.decode_passage(file.getvalue(), file.name))
             except InputError as error:
                 state["passage-file-error"] = str(error)
 
@@ -76,10 +71,3 @@ def upload() -> None:
     )
     if message := state.pop("passage-file-error", None):
         say.error(message)
-
-
-def _fill(key: str, text: str) -> None:
-    """Put `text` in a box if it is new, and otherwise leave what the visitor may be typing."""
-    state = st.session_state
-    if key not in state or state.get(f"{key}-filled") != text:
-        state[key] = state[f"{key}-filled"] = text
