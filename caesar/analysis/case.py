@@ -1,12 +1,13 @@
 """One question in depth. It is read again when opened, since a run keeps no attention."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from caesar import limits
 from caesar.analysis import blame
+from caesar.analysis.behaviour import editing
 from caesar.analysis.record import Setup
-from caesar.data import golds, metrics
+from caesar.data import metrics
 from caesar.data.records import Record
 from caesar.reader.document import check
 from caesar.reader.reader import Reader
@@ -53,13 +54,4 @@ def examine(
 def edited(record: Record, passage: str, question: str) -> Record:
     """The same gold answers, each looked for as near as may be to where it was."""
     check("passage", passage, limits.PASSAGE_CHARACTERS)
-    if passage == record.passage:
-        return replace(record, question=question)
-    growth = len(passage) - len(record.passage)
-    moved = []
-    for gold in record.golds:
-        start = gold.start
-        if start is not None and not passage.startswith(record.passage[:start]):
-            start = max(start + growth, 0)  # the change lies before it
-        moved.append(golds.locate(golds.Claim(gold.text, start), passage)[0])
-    return replace(record, passage=passage, question=question, golds=tuple(moved))
+    return editing.retyped(record, passage, question)

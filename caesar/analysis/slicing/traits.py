@@ -44,15 +44,15 @@ def answer_type(answer: str) -> str:
             return "date"
         if _NUMBER.search(answer):
             return "number"
-    words = [word for word in re.findall(r"[^\W\d_]+", answer) if _is_content(word.lower())]
+    words = [word for word in re.findall(r"[^\W\d_]+", answer) if is_content(word.lower())]
     return "name" if words and all(word[0].isupper() for word in words) else "other words"
 
 
 def overlap(question: Iterable[str], sentence: Iterable[str]) -> float:
     """The share of the question's content words that the sentence has too, whatever their case."""
-    asked = {word for word in map(str.lower, question) if _is_content(word)}
+    asked = {word for word in map(str.lower, question) if is_content(word)}
     return round(len(asked.intersection(map(str.lower, sentence))) / max(len(asked), 1), 4)
 
 
-def _is_content(word: str) -> bool:
+def is_content(word: str) -> bool:
     return word[0].isalnum() and not _FUNCTION_WORDS.fullmatch(word)
