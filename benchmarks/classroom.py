@@ -98,9 +98,9 @@ def analyse(data: Path, analysing: Any, analysed: Any) -> None:
     """The background run that the Error analysis page starts, again and again."""
     analysing.wait()
     reader, store = readers.load(readers.names()[0]), Store.of("researcher")
-    analysis = run.begin(reader, load(data))
+    questions = load(data)
     while True:
-        before, key = analysed.value, workspace.start(store, reader, analysis)
+        before, key = analysed.value, workspace.start(store, run.analyse(questions, reader))
         while job := jobs.running(store.visitor):
             job.ended.wait(0.5)
             analysed.value = before + job.done

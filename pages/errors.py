@@ -25,20 +25,20 @@ with st.container(key="analyses", gap="xsmall"):
     entry = analyses.choose(work)
     analyses.new(work, entry)
 with st.container(gap="xxsmall"):
-    study = analyses.opened(work, entry)
-    if study is None:
+    now = analyses.opened(work, entry)
+    if now is None:
         st.stop()
-    breakdown.about(study)
+    breakdown.about(now)
 
-breakdown.scores(study)
-breakdown.filters(study)
+breakdown.scores(now)
+breakdown.filters(now)
 figures, questions = st.columns(2, gap="large")
 with figures:
     tabs = st.tabs(list(TABS), key="figures", on_change="rerun")
     for tab, show in zip(tabs, TABS.values(), strict=True):
         if tab.open:
             with tab:
-                show(study)
+                show(now)
 with questions:
-    cases.listing(study)
-cases.opened(study)
+    cases.listing(now)
+cases.opened(now)

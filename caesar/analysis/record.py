@@ -50,7 +50,7 @@ class Outcome(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Second:
+class SecondSystem:
     """Another system's answers by id. A question that is not here is left out of the comparison."""
 
     name: str
@@ -65,7 +65,7 @@ class Analysis:
     """One for each record in order, or for the first so many if the run was stopped."""
     notes: Mapping[str, Note] = field(default_factory=dict)
     """By the question's id."""
-    second: Second | None = None
+    second: SecondSystem | None = None
 
     @property
     def rows(self) -> list[tuple[Record, Outcome]]:

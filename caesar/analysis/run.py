@@ -1,7 +1,9 @@
 """Putting a reader to a data set, a batch at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from caesar import limits
 from caesar.analysis import blame, cautions, notes
@@ -9,38 +11,49 @@ from caesar.analysis.record import Analysis, Outcome, Setup
 from caesar.analysis.slicing import traits
 from caesar.data import metrics
 from caesar.data.records import DataSet, Record
-from caesar.errors import InputError
 from caesar.reader.reader import Reader
 from caesar.reading import Reading
 
 _BATCH_QUESTIONS = 128
 _BATCH_CHARACTERS = 200_000  # so that long passages do not make a stop wait
 
+_Step = TypeVar("_Step")
 
-def begin(
-    reader: Reader, data: DataSet, selector: str | None = None, summary_length: int | None = None
-) -> Analysis:
-    """An analysis with nothing read yet."""
+
+def analyse(
+    source: DataSet | Analysis,
+    reader: Reader,
+    selector: str | None = None,
+    summary_length: int | None = None,
+) -> Iterator[Analysis]:
+    """The analysis as it grows: before anything is read, and then after each batch.
+
+    An earlier analysis lends its settings to the same weights, and is carried on if nothing
+    differs. Otherwise its questions are read again, and its notes and second system pass on.
+    """
+    if isinstance(source, DataSet):
+        data, given = notes.from_columns(source)
+        analysis = Analysis(data, _setup(reader, selector, summary_length), notes=given)
+    else:
+        if reader.fingerprint == source.setup.checkpoint:
+            selector = selector or source.setup.selector
+            if summary_length is None:
+                summary_length = source.setup.summary_length
+        setup = _setup(reader, selector, summary_length)
+        analysis = source if setup == source.setup else replace(source, setup=setup, outcomes=())
+    yield analysis
+    for batch in _batches(analysis.data.records[len(analysis.outcomes) :]):
+        more = _outcomes(reader, analysis.setup, batch)
+        yield (analysis := replace(analysis, outcomes=[*analysis.outcomes, *more]))
+
+
+def finished(steps: Iterable[_Step]) -> _Step:
+    return deque(steps, maxlen=1)[0]
+
+
+def _setup(reader: Reader, selector: str | None, summary_length: int | None) -> Setup:
     trial = reader.read("Ready.", "Ready?", selector=selector, summary_length=summary_length)
-    setup = Setup(reader.name, reader.fingerprint, trial.selector, trial.summary_length)
-    data, given = notes.from_columns(data)
-    return Analysis(data, setup, notes=given)
-
-
-def steps(reader: Reader, analysis: Analysis) -> Iterator[list[Outcome]]:
-    """The outcomes that `analysis` still lacks, in order."""
-    if reader.fingerprint != analysis.setup.checkpoint:
-        raise InputError(
-            f"This run began with other weights ({analysis.setup.reader}, "
-            f"{analysis.setup.checkpoint}). Use that checkpoint, or start a new run."
-        )
-    remaining = analysis.data.records[len(analysis.outcomes) :]
-    return (_outcomes(reader, analysis.setup, batch) for batch in _batches(remaining))
-
-
-def finish(reader: Reader, analysis: Analysis) -> Analysis:
-    rest = [outcome for batch in steps(reader, analysis) for outcome in batch]
-    return replace(analysis, outcomes=[*analysis.outcomes, *rest])
+    return Setup(reader.name, reader.fingerprint, trial.selector, trial.summary_length)
 
 
 def _batches(records: Sequence[Record]) -> Iterator[list[Record]]:

@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 
 from caesar.analysis import notes
 from caesar.analysis.notes import Note
-from caesar.analysis.record import Analysis, Outcome, Second, Setup
+from caesar.analysis.record import Analysis, Outcome, SecondSystem, Setup
 from caesar.data import loading, tables
 from caesar.data.records import DataSet, Record, Remark
 from caesar.errors import InputError
@@ -155,7 +155,7 @@ def _read(header: _Header, lines: Iterator[bytes]) -> Analysis:
     outcomes = part(_OUTCOME, header.lines[2])
     noted = {id_: notes.note(n.tags, n.text) for id_, n in part(_NOTE, header.lines[3])}
     answers = dict(part(_ANSWER, header.lines[4]))
-    second = None if header.second is None else Second(header.second, answers)
+    second = None if header.second is None else SecondSystem(header.second, answers)
     analysis = Analysis(data, header.setup, outcomes, noted, second)
     _check(analysis)
     return analysis

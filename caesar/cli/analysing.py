@@ -1,6 +1,7 @@
 """`caesar analyse`."""
 
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
     from caesar.analysis.record import Analysis
     from caesar.analysis.slicing.intervals import Estimate
     from caesar.analysis.slicing.results import Results
-    from caesar.reader.reader import Reader
 
 app = typer.Typer()
 
@@ -82,18 +82,7 @@ def analyse(
 
         name = reader or (earlier.setup.reader if earlier else common.DEFAULT_READER)
         model = Reader.load(name, device, vectors=vectors)
-        if earlier and model.fingerprint == earlier.setup.checkpoint:
-            selector = selector or earlier.setup.selector
-            summary_length = (
-                earlier.setup.summary_length if summary_length is None else summary_length
-            )
-        analysis = run.begin(model, data_set, selector, summary_length)
-        if earlier:
-            same = not changed or analysis.setup == earlier.setup
-            analysis = (
-                earlier if same else replace(analysis, notes=earlier.notes, second=earlier.second)
-            )
-        analysis, stopped = _run(model, analysis)
+        analysis, stopped = _run(run.analyse(earlier or data_set, model, selector, summary_length))
 
     results = Results.of(analysis.inheriting(replaced) if replaced else analysis)
     common.tell(results.notices)
@@ -113,22 +102,14 @@ def _check_out(out: Path, data: Path, may_replace: bool) -> None:
         files.check_destination(out, data)
 
 
-def _run(reader: "Reader", analysis: "Analysis") -> tuple["Analysis", bool]:
+def _run(steps: Iterator["Analysis"]) -> tuple["Analysis", bool]:
     """As far as it got, and whether it was stopped."""
-    from caesar.analysis import run
-
-    outcomes, steps = list(analysis.outcomes), run.steps(reader, analysis)
-    try:
-        with common.progress_bar() as bar:
-            task = bar.add_task(
-                "Reading", total=len(analysis.data.records), completed=len(outcomes)
-            )
-            for batch in steps:
-                outcomes += batch
-                bar.advance(task, len(batch))
-    except KeyboardInterrupt:
-        return replace(analysis, outcomes=outcomes), True
-    return replace(analysis, outcomes=outcomes), False
+    analysis = next(steps)
+    with common.progress_bar() as bar, suppress(KeyboardInterrupt):
+        task = bar.add_task("Reading", total=len(analysis.data.records))
+        for analysis in steps:
+            bar.update(task, completed=len(analysis.outcomes))
+    return analysis, not analysis.is_complete
 
 
 def _contents(results: "Results", suffix: str) -> bytes:

@@ -15,7 +15,7 @@ from pydantic import TypeAdapter
 
 from caesar.analysis import notes, saved
 from caesar.analysis.notes import Key, Note
-from caesar.analysis.record import Analysis, Outcome, Second
+from caesar.analysis.record import Analysis, Outcome, SecondSystem
 from caesar.data import folders
 from caesar.data.records import Record
 from caesar.errors import InputError
@@ -97,15 +97,16 @@ class Store:
         later = [outcome for row in batches for outcome in _BATCH.validate_json(row.body)]
         return replace(analysis, outcomes=[*analysis.outcomes, *later])
 
-    def keeping(self, entry: Entry, steps: Iterable[list[Outcome]]) -> Iterator[list[Outcome]]:
-        """`steps`, with each batch stored as it is made."""
-        for batch in steps:
+    def keeping(self, entry: Entry, steps: Iterable[Analysis]) -> Iterator[Sequence[Outcome]]:
+        """Each batch that `steps` adds, stored as it is made."""
+        for analysis in steps:
             if entry not in self.entries():
                 return  # deleted, or carried on with by another server
-            row = _json(entry.id, "outcomes", str(entry.done), batch)
-            entry = entry._replace(done=entry.done + len(batch))
-            self._write([row, _json(entry.id, "entry", "", entry)])
-            yield batch
+            if batch := analysis.outcomes[entry.done :]:
+                row = _json(entry.id, "outcomes", str(entry.done), batch)
+                entry = entry._replace(done=len(analysis.outcomes))
+                self._write([row, _json(entry.id, "entry", "", entry)])
+                yield batch
 
     def delete(self, key: str) -> None:
         with self._database() as database:
@@ -125,9 +126,9 @@ class Store:
         rows = [*self._read("link", key), *self._read("second", key)]
         return (rows[0].kind, rows[0].body) if rows else None
 
-    def set_second(self, key: str, second: Second | str | None) -> None:
+    def set_second(self, key: str, second: SecondSystem | str | None) -> None:
         """A system's answers, the id of another analysis, or nothing."""
-        rows = [_second_row(key, second)] if isinstance(second, Second) else []
+        rows = [_second_row(key, second)] if isinstance(second, SecondSystem) else []
         if isinstance(second, str):
             rows = [_Row(key, "link", "", second.encode())]
         self._write(rows, clearing=[(key, "link"), (key, "second")])
@@ -210,8 +211,8 @@ class Store:
             ) from error
 
 
-def parse_second(body: bytes) -> Second:
-    return Second(*json.loads(body))
+def parse_second(body: bytes) -> SecondSystem:
+    return SecondSystem(*json.loads(body))
 
 
 def _check_quota(own: float, everyone: float) -> None:
@@ -240,5 +241,5 @@ def _note(row: _Row) -> tuple[Key, Note]:
     return Key(*question), Note(tuple(tags), text)
 
 
-def _second_row(key: str, second: Second) -> _Row:
+def _second_row(key: str, second: SecondSystem) -> _Row:
     return _json(key, "second", "", [second.name, second.answers])

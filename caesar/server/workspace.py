@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from caesar.analysis import run
-from caesar.analysis.record import Analysis, Second
+from caesar.analysis.record import Analysis, SecondSystem
 from caesar.analysis.slicing.results import Results
 from caesar.data import practice
 from caesar.data.records import counted
@@ -40,26 +40,25 @@ def results(work: Store, entry: Entry, practice_reader: Reader) -> Results:
     return found.noted(work.notes(entry.id))
 
 
-def start(work: Store, reader: Reader, analysis: Analysis) -> str:
-    """Store a new analysis, set it running, and give its id."""
+def start(work: Store, steps: Iterator[Analysis]) -> str:
+    """Store a new run of `run.analyse`, set it going, and give its id."""
     jobs.check_room(work.visitor)
-    key = work.add(analysis)
-    carry_on(work, entries(work)[key], reader, analysis)
+    key = work.add(next(steps))
+    carry_on(work, entries(work)[key], steps)
     return key
 
 
 def start_second(work: Store, key: str, reader: Reader, first: Analysis) -> None:
     """Run another reader, with its own settings, as the second system of the analysis `key`."""
-    work.set_second(key, start(work, reader, run.begin(reader, first.data)))
+    work.set_second(key, start(work, run.analyse(first.data, reader)))
     work.set_opened(key)  # or the newest would open
 
 
-def carry_on(work: Store, entry: Entry, reader: Reader, analysis: Analysis) -> None:
-    steps = work.keeping(entry, run.steps(reader, analysis))
-    jobs.start(work.visitor, entry.id, entry.questions, steps, entry.done)
+def carry_on(work: Store, entry: Entry, steps: Iterator[Analysis]) -> None:
+    jobs.start(work.visitor, entry.id, entry.questions, work.keeping(entry, steps), entry.done)
 
 
-def second_from(analysis: Analysis, answers: Mapping[str, str], name: str) -> Second:
+def second_from(analysis: Analysis, answers: Mapping[str, str], name: str) -> SecondSystem:
     """A predictions file as a second system. A missing answer scores 0, as in `caesar score`."""
     ids = [record.id for record in analysis.data.records]
     if answers.keys().isdisjoint(ids):
@@ -67,7 +66,7 @@ def second_from(analysis: Analysis, answers: Mapping[str, str], name: str) -> Se
             f"No id in {name} is an id of these questions, which look like {ids[0][:40]!r}. Use "
             "predictions for the same file."
         )
-    return Second(name, {identifier: answers.get(identifier, "") for identifier in ids})
+    return SecondSystem(name, {identifier: answers.get(identifier, "") for identifier in ids})
 
 
 def second_notices(analysis: Analysis) -> Iterator[str]:
@@ -88,7 +87,7 @@ def _plain(work: Store, entry: Entry, practice_reader: Reader) -> Results:
 
 @lru_cache(maxsize=2)
 def _practice(reader: Reader) -> Results:
-    return Results.of(run.finish(reader, run.begin(reader, practice.load())))
+    return Results.of(run.finished(run.analyse(practice.load(), reader)))
 
 
 def _stored(work: Store, entry: Entry) -> Results:
@@ -116,4 +115,4 @@ def _beside_run(first: Results, second: Results) -> Results:
     setup = second.analysis.setup
     alike = setup.settings == first.analysis.setup.settings
     name = setup.reader if alike else f"{setup.reader} ({setup.settings})"
-    return first.beside(Second(name, answers))
+    return first.beside(SecondSystem(name, answers))

@@ -3,11 +3,11 @@ from dataclasses import replace
 import pytest
 
 from caesar.analysis import blame, case, run
+from caesar.analysis.notes import Note
 from caesar.analysis.slicing import traits
 from caesar.analysis.slicing.results import Filter, Results
 from caesar.data import metrics, practice
 from caesar.data.records import DataSet, GoldAnswer, Record
-from caesar.errors import InputError
 from caesar.reading import Span
 
 PASSAGE = "The mill has nine wheels. The ferry has nine red seats. Oda Venn built both in 1874."
@@ -59,7 +59,7 @@ def test_the_gold_has_its_rank_and_its_sentence(reading):
 
 def test_a_run_agrees_with_each_question_opened_alone(reader):
     data = DataSet("some", practice.load().records[::7])
-    analysis = run.finish(reader, run.begin(reader, data, "max", 30))
+    analysis = run.finished(run.analyse(data, reader, "max", 30))
     assert {"summariser", None} <= {outcome.blame for outcome in analysis.outcomes}
     assert any(outcome.mended for outcome in analysis.outcomes)
     for record, outcome in analysis.rows:
@@ -74,14 +74,15 @@ def test_a_run_agrees_with_each_question_opened_alone(reader):
 
 def test_a_set_with_no_gold_is_answered_and_not_scored(reader):
     data = DataSet("bare", [Record("a", PASSAGE, "Who built both?")])
-    results = Results.of(run.finish(reader, run.begin(reader, data)))
+    results = Results.of(run.finished(run.analyse(data, reader)))
     assert results.analysis.predictions["a"] in PASSAGE
     assert results.mask(Filter({"Result": ("no gold",)})).all()
 
 
 def test_a_run_is_not_carried_on_with_other_weights(reader, made_up):
-    with pytest.raises(InputError, match="other weights"):
-        run.steps(reader, made_up)
+    begun = next(run.analyse(replace(made_up, notes={"who-0": Note(("odd",))}), reader))
+    assert (begun.setup.checkpoint, begun.outcomes) == (reader.fingerprint, ())
+    assert begun.notes == {"who-0": Note(("odd",))}
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 
 from caesar.analysis import notes
 from caesar.analysis.notes import Note
-from caesar.analysis.record import Second
+from caesar.analysis.record import SecondSystem
 from caesar.analysis.slicing import exports
 from caesar.analysis.slicing.results import Filter, Results
 from caesar.data import loading
@@ -26,7 +26,7 @@ def results(made_up):
     )
     data = replace(made_up.data, records=[first, *rest])
     noted = {first.id: Note((AWKWARD, "odd"), "+see this")}
-    second = Second("other.json", made_up.predictions | {"when-1": "1874"})
+    second = SecondSystem("other.json", made_up.predictions | {"when-1": "1874"})
     return Results.of(replace(made_up, data=data, notes=noted, second=second))
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from caesar.analysis.notes import Note
-from caesar.analysis.record import Second
+from caesar.analysis.record import SecondSystem
 from caesar.analysis.slicing import facets, intervals, slices
 from caesar.analysis.slicing.results import Filter, Results
 
@@ -51,7 +51,9 @@ def test_scores_blame_and_the_weakest_slice(results):
 def test_an_interval_resamples_passages_not_questions():
     def width(passages):
         values = np.repeat([0.0, 1.0], 200)
-        [found] = intervals.estimate(values, np.zeros(400, int), passages, 1, passages.max() + 1)
+        [found] = intervals.estimate(
+            values, np.zeros(400, int), passages, 1, intervals.resamples(passages.max() + 1)
+        )
         return found.low and found.high - found.low
 
     assert width(np.arange(400)) == pytest.approx(2 * 1.96 * 50 / 400**0.5, rel=0.1)
@@ -68,7 +70,7 @@ def test_reliability(results):
 
 def test_two_systems_are_compared_in_pairs(results):
     def compared(answers):
-        both = results.beside(Second("other", answers))
+        both = results.beside(SecondSystem("other", answers))
         return slices.compared(both, both.mask(Filter()), slices.everything(both))[0]
 
     same = results.analysis.predictions

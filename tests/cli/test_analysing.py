@@ -4,6 +4,7 @@ import csv
 import errno
 import json
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -56,7 +57,7 @@ def test_a_saved_analysis_is_not_read_again_and_hands_on_its_tags(command, monke
     noted = {analysis.data.records[1].id: Note(("odd",))}
     Path("run").write_bytes(saved.to_bytes(replace(analysis, notes=noted)))
     with monkeypatch.context() as patch:
-        patch.delattr(run, "steps")
+        patch.delattr(run, "analyse")
         assert command("analyse", "run")[:2] == (0, printed)
         assert command("analyse", "run", "--out", "tables.tex")[0] == 0
     assert "odd & 1 & 1" in Path("tables.tex").read_text("utf-8")
@@ -68,12 +69,13 @@ def test_a_saved_analysis_is_not_read_again_and_hands_on_its_tags(command, monke
 
 @pytest.mark.parametrize("done", [0, 2])
 def test_an_interrupted_run_is_kept_and_carried_on(command, monkeypatch, done):
-    def interrupted(reader, analysis, real=run.steps):
-        yield next(real(reader, analysis))[:done]
+    def interrupted(*arguments, real=run.analyse):
+        yield from islice(real(*arguments), done + 1)
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(run, "steps", interrupted)
+        patch.setattr(run, "_BATCH_QUESTIONS", 1)
+        patch.setattr(run, "analyse", interrupted)
         assert command("analyse", "f.csv", "--out", "f.analysis")[0] == 130
     assert len(saved.load(Path("f.analysis")).outcomes) == done
     assert command("analyse", "f.analysis", "--out", "f.analysis")[0] == 0

@@ -112,22 +112,22 @@ def test_a_stopped_run_keeps_what_is_done_and_carries_on(work, reader, monkeypat
         return real(*arguments)
 
     monkeypatch.setattr(run, "_BATCH_QUESTIONS", 2)
-    analysis = run.begin(reader, DataSet("five", practice.load().records[:5]))
+    data = DataSet("five", practice.load().records[:5])
     with monkeypatch.context() as patch:
         patch.setattr(run, "_outcomes", stopping)
-        key = workspace.start(work, reader, analysis)
+        key = workspace.start(work, run.analyse(data, reader))
         try:
             with pytest.raises(InputError, match="a run going already"):
-                workspace.start(work, reader, analysis)
+                workspace.start(work, run.analyse(data, reader))
         finally:
             started.set()
         assert jobs.latest(work.visitor).ended.wait(120)
     [entry] = work.entries()
     assert entry.done == len(work.load(key).outcomes) == 2
 
-    workspace.carry_on(work, entry, reader, work.load(key))
+    workspace.carry_on(work, entry, run.analyse(work.load(key), reader))
     assert jobs.latest(work.visitor).ended.wait(120)
-    assert work.load(key).outcomes == run.finish(reader, analysis).outcomes
+    assert work.load(key).outcomes == run.finished(run.analyse(data, reader)).outcomes
 
 
 def test_predictions_for_other_questions_are_refused(made_up):

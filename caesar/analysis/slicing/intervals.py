@@ -1,6 +1,5 @@
 """Means with 95% bootstrap intervals. Passages are resampled, since their questions go together."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ from caesar.words.vectors import product
 RESAMPLES = 1_000
 FEWEST_PASSAGES = 5
 """With fewer, resampling says nothing, and there is no interval."""
-_MOST_UNITS = 4_000  # past this many passages, neighbours are drawn together, which bounds memory
+_MOST_UNITS = 4_000  # past this many, passages are drawn in groups, which bounds memory
 
 
 class Estimate(NamedTuple):
@@ -27,23 +26,23 @@ def estimate(
     groups: NDArray[np.intp],
     passages: NDArray[np.intp],
     group_count: int,
-    passage_count: int,
+    draws: NDArray[np.float32],
 ) -> list[Estimate | None]:
     """For each group the mean of its `values`, leaving out NaN. None for a group that has none.
 
-    The three arrays have an item a question. Every call draws the same resamples, so a slice has
-    the same interval wherever it is shown.
+    The three arrays have an item a question. `draws` is from `resamples`, which is seeded, so a
+    slice has the same interval wherever it is shown.
     """
     known = ~np.isnan(values)
     if not known.any():
         return [None] * group_count
-    units = min(passage_count, _MOST_UNITS)
-    cells = groups[known] * units + passages[known] * units // passage_count
+    units = len(draws)
+    cells = groups[known] * units + passages[known] % units
     counts, sums = (
         np.bincount(cells, weights, group_count * units).reshape(group_count, units)
         for weights in (None, values[known])
     )
-    drawn = product(np.concatenate([sums, counts]).astype(np.float32), _draws(units))
+    drawn = product(np.concatenate([sums, counts]).astype(np.float32), draws)
     with np.errstate(invalid="ignore"):
         means = np.sort(100 * drawn[:group_count] / drawn[group_count:])  # NaN goes last
     estimates: list[Estimate | None] = []
@@ -59,9 +58,8 @@ def estimate(
     return estimates
 
 
-@lru_cache(maxsize=6)
-def _draws(units: int) -> NDArray[np.float32]:
-    """How often each passage is drawn in each resample: (units, RESAMPLES)."""
-    random = np.random.default_rng(0)
+def resamples(passages: int) -> NDArray[np.float32]:
+    """How often each passage is drawn in each resample: (passages, RESAMPLES)."""
+    units, random = min(passages, _MOST_UNITS), np.random.default_rng(0)
     draws = [np.bincount(random.integers(units, size=units), None, units) for _ in range(RESAMPLES)]
     return np.array(draws, dtype=np.float32).T

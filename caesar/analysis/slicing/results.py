@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from caesar.analysis.notes import Note
-from caesar.analysis.record import Analysis, Second
-from caesar.analysis.slicing import facets
+from caesar.analysis.record import Analysis, SecondSystem
+from caesar.analysis.slicing import facets, intervals
 from caesar.analysis.slicing.facets import Facet, Mask, Rows
 from caesar.data import metrics
 
@@ -54,6 +54,8 @@ class Results:
     """By id."""
     passage: Rows
     """The number of each question's passage."""
+    draws: NDArray[np.float32]
+    """The resamples of the passages, for intervals."""
     exact_match: Values
     f1: Values
     confidence: Values
@@ -77,6 +79,7 @@ class Results:
             {facet.name: facet for facet in found},
             {record.id: row for row, record in enumerate(records)},
             np.array(passage, dtype=np.intp),
+            intervals.resamples(len(numbers) or 1),
             exact_match=np.array([outcome.exact_match for outcome in outcomes], dtype=float),
             f1=np.array([outcome.f1 for outcome in outcomes], dtype=float),
             confidence=np.array([outcome.confidence for outcome in outcomes], dtype=float),
@@ -102,7 +105,7 @@ class Results:
             facets={**self.facets, facets.TAG: facets.tags(notes, self.rows)},
         )
 
-    def beside(self, second: Second | None) -> "Results":
+    def beside(self, second: SecondSystem | None) -> "Results":
         if second is None:
             return self
         exact_match, f1 = np.full((2, len(self)), np.nan)

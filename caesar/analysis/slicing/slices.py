@@ -161,7 +161,7 @@ def _counts(facet: Facet, mask: Mask) -> list[int]:
 
 def _estimates(results: Results, mask: Mask, facet: Facet, values: Values) -> list[Estimate | None]:
     inside = mask[facet.rows]
-    rows, passages = facet.rows[inside], int(results.passage.max(initial=0)) + 1
+    rows = facet.rows[inside]
     return intervals.estimate(
-        values[rows], facet.codes[inside], results.passage[rows], len(facet.labels), passages
+        values[rows], facet.codes[inside], results.passage[rows], len(facet.labels), results.draws
     )

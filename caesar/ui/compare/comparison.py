@@ -78,7 +78,7 @@ def pair(readings: Mapping[str, Reading]) -> None:
             st.selectbox(
                 label, names, names.index(name), title, key=label, filter_mode=None, width=240
             )
-            for label, name in (("First reader", first), ("Second reader", second))
+            for label, name in (("First reader", first), ("SecondSystem reader", second))
         ]
         both = [readings[name] for name in chosen]
         shared = [g for g in _GRID_NAMES if all(getattr(r, g) is not None for r in both)]

@@ -16,8 +16,8 @@ from caesar.reader.reader import Reader
 from caesar.server import jobs, workspace
 from caesar.server.store import Entry, Store
 from caesar.ui import readers
-from caesar.ui.error_analysis import study
-from caesar.ui.error_analysis.study import Study
+from caesar.ui.error_analysis import state
+from caesar.ui.error_analysis.state import OpenAnalysis
 from caesar.ui.widgets import say, upload
 
 _OWN = "The reader’s own"
@@ -30,10 +30,10 @@ def choose(work: Store) -> Entry:
     key = f"analysis-{hash(tuple(entries))}"  # a new analysis makes a new menu, open at `last`
 
     def chosen() -> None:
-        with study.reporting("analysis"):
+        with state.reporting("analysis"):
             work.set_opened(st.session_state[key])
 
-    picked = st.selectbox(
+    shown = st.selectbox(
         "Analysis",
         list(entries),
         list(entries).index(last) if last in entries else 0,
@@ -43,7 +43,7 @@ def choose(work: Store) -> Entry:
         filter_mode=None,
         label_visibility="collapsed",
     )
-    return entries[picked]
+    return entries[shown]
 
 
 def titles(entries: Mapping[str, Entry]) -> dict[str, str]:
@@ -56,9 +56,9 @@ def titles(entries: Mapping[str, Entry]) -> dict[str, str]:
     return found
 
 
-def opened(work: Store, entry: Entry) -> Study | None:
+def opened(work: Store, entry: Entry) -> OpenAnalysis | None:
     """Say how the analysis stands. None while it runs, or if it has nothing to show."""
-    study.problem("analysis")
+    state.problem("analysis")
     job = jobs.latest(work.visitor)
     if job and not job.ended.is_set():
         _progress(job)
@@ -79,18 +79,18 @@ def opened(work: Store, entry: Entry) -> Study | None:
     if not entry.done:
         delete(work, entry)
         return None
-    return Study(work, entry, results)
+    return OpenAnalysis(work, entry, results)
 
 
 def new(work: Store, entry: Entry) -> None:
     """Take a file of questions or a saved analysis, and the reader and settings for a run."""
-    state = st.session_state
-    key = f"questions-{state.get('analyses-begun', 0)}"  # a new key empties and folds the form
+    session = st.session_state
+    key = f"questions-{session.get('analyses-begun', 0)}"  # a new key empties and folds the form
     with st.expander("Analyse your own questions", key=f"{key}-form", icon=":material/add:"):
         try:
             if begun := _form(work, entry, key):
                 work.set_opened(begun)
-                state["analyses-begun"] = state.get("analyses-begun", 0) + 1
+                session["analyses-begun"] = session.get("analyses-begun", 0) + 1
                 st.rerun()
         except InputError as error:
             say.error(str(error))
@@ -104,9 +104,9 @@ def reader_of(setup: Setup) -> Reader | None:
 
 def delete(work: Store, entry: Entry) -> None:
     def confirmed() -> None:
-        with study.reporting("analysis"):
+        with state.reporting("analysis"):
             work.delete(entry.id)
-            study.forget(entry)
+            state.forget(entry)
 
     what = "my notes on this set" if entry.id == workspace.PRACTICE else "this analysis"
     with st.popover(f"Delete {what}", key=f"delete-{entry.id}"):
@@ -143,8 +143,8 @@ def _form(work: Store, entry: Entry, key: str) -> str | None:
             data = workspace.results(work, entry, readers.load(readers.names()[0])).analysis.data
         elif official or data is None:
             data = loading.load(squad.fetch(squad.DEV))
-        analysis = run.begin(reader, data, None if selector == _OWN else selector, length)
-        return workspace.start(work, reader, analysis)
+        steps = run.analyse(data, reader, None if selector == _OWN else selector, length)
+        return workspace.start(work, steps)
 
 
 @st.fragment(run_every=1)
@@ -162,13 +162,13 @@ def _progress(job: jobs.Job) -> None:
 
 def _offer_to_carry_on(work: Store, entry: Entry, analysis: Analysis) -> None:
     def carry_on() -> None:
-        with study.reporting("analysis"):
+        with state.reporting("analysis"):
             if not (reader := reader_of(analysis.setup)):
                 raise InputError(
                     "This server lacks the weights that the run began with. Run the questions "
                     "again, under “Analyse your own questions”."
                 )
-            workspace.carry_on(work, entry, reader, analysis)
+            workspace.carry_on(work, entry, run.analyse(analysis, reader))
 
     with st.container(horizontal=True, vertical_alignment="center"):
         say.info(

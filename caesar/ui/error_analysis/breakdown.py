@@ -7,7 +7,7 @@ import streamlit as st
 from caesar.analysis.slicing import facets, intervals, slices
 from caesar.analysis.slicing.facets import Facet
 from caesar.analysis.slicing.results import Filter
-from caesar.ui.error_analysis.study import Study
+from caesar.ui.error_analysis.state import OpenAnalysis
 from caesar.ui.widgets import chart, say, upload
 from caesar.views.error_analysis import breakdown
 
@@ -18,7 +18,7 @@ _HOW_TO_READ = (
 )
 
 
-def about(now: Study) -> None:
+def about(now: OpenAnalysis) -> None:
     """Where the figures come from, and what was done to the file."""
     data = now.results.analysis.data
     say.note(" ".join([now.results.analysis.provenance, *now.results.notices]))
@@ -27,23 +27,23 @@ def about(now: Study) -> None:
             upload.report(data)
 
 
-def filters(now: Study) -> None:
-    state, picked = st.session_state, now.picked
-    chosen = [(name, label) for name, labels in picked.wanted.chosen.items() for label in labels]
+def filters(now: OpenAnalysis) -> None:
+    session, selection = st.session_state, now.selection
+    chosen = [(name, label) for name, labels in selection.wanted.chosen.items() for label in labels]
     present = [(f.name, label) for f in now.results.facets.values() for label in f.labels]
     options = {f"{name}: {label}": (name, label) for name, label in [*present, *chosen]}
-    slices_key = picked.key("filter", picked.clicks)
-    text_key, place_key = picked.key("search"), picked.key("search-place")
+    slices_key = selection.key("filter", selection.clicks)
+    text_key, place_key = selection.key("search"), selection.key("search-place")
 
     def sliced() -> None:
-        wanted = replace(picked.wanted, chosen={})
-        for option in state[slices_key]:
+        wanted = replace(selection.wanted, chosen={})
+        for option in session[slices_key]:
             wanted = wanted.toggled(*options[option])
-        picked.narrow(wanted)
+        selection.narrow(wanted)
 
     def searched() -> None:
-        in_passages = state[place_key] == _PLACES[1]
-        picked.narrow(Filter(picked.wanted.chosen, state[text_key], in_passages))
+        in_passages = session[place_key] == _PLACES[1]
+        selection.narrow(Filter(selection.wanted.chosen, session[text_key], in_passages))
 
     slicing, searching = st.container(key="filters").columns(2, gap="large")
     slicing.multiselect(
@@ -60,7 +60,7 @@ def filters(now: Study) -> None:
     with searching, st.container(horizontal=True, wrap=False):
         st.text_input(
             "Search",
-            picked.wanted.text,
+            selection.wanted.text,
             key=text_key,
             type="search",
             on_change=searched,
@@ -70,7 +70,7 @@ def filters(now: Study) -> None:
         st.selectbox(
             "Where to search",
             _PLACES,
-            int(picked.wanted.in_passages),
+            int(selection.wanted.in_passages),
             key=place_key,
             on_change=searched,
             label_visibility="collapsed",
@@ -79,12 +79,12 @@ def filters(now: Study) -> None:
         )
 
 
-def scores(now: Study) -> None:
+def scores(now: OpenAnalysis) -> None:
     whole, blamed = slices.overall(now.results, now.mask), slices.blamed(now.results, now.mask)
     st.html(breakdown.scores(whole, len(now.results), blamed))
 
 
-def overview(now: Study) -> None:
+def overview(now: OpenAnalysis) -> None:
     blamed = slices.blamed(now.results, now.mask_without(facets.BLAME))
     say.title(
         "Why it misses",
@@ -110,20 +110,20 @@ def overview(now: Study) -> None:
     now.bars(breakdown.slices(weakest, named=True), "weakest", [row[:2] for row in weakest])
 
 
-def by_facet(now: Study) -> None:
+def by_facet(now: OpenAnalysis) -> None:
     facet = facet_menu(now)
     say.note(f"{facet.meaning} {_HOW_TO_READ}")
     _slices(now, facet, "slices")
 
 
-def facet_menu(now: Study) -> Facet:
+def facet_menu(now: OpenAnalysis) -> Facet:
     names = list(now.results.facets)
-    key = now.picked.key("facet")
+    key = now.selection.key("facet")
     name = st.selectbox("Slice by", names, key=key, filter_mode=None, persist_state="session")
     return now.results.facets[name]
 
 
-def confidence(now: Study) -> None:
+def confidence(now: OpenAnalysis) -> None:
     if bins := slices.reliability(now.results, now.mask_without(facets.CONFIDENCE)):
         chart.show(
             breakdown.reliability(bins),
@@ -135,7 +135,7 @@ def confidence(now: Study) -> None:
     _slices(now, now.results.facets[facets.CONFIDENCE], "confidence")
 
 
-def tags(now: Study) -> None:
+def tags(now: OpenAnalysis) -> None:
     facet = now.results.facets[facets.TAG]
     if not facet.labels:
         say.info("No tags yet. Open a question and tag it, and the tags are counted here.")
@@ -144,7 +144,7 @@ def tags(now: Study) -> None:
     _slices(now, facet, "tags")
 
 
-def _slices(now: Study, facet: Facet, key: str) -> None:
+def _slices(now: OpenAnalysis, facet: Facet, key: str) -> None:
     if rows := slices.scores(now.results, now.mask_without(facet.name), facet):
         now.bars(breakdown.slices(rows, now.chosen(facet.name)), key, [row[:2] for row in rows])
     else:

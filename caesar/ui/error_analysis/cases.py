@@ -14,8 +14,8 @@ from caesar.data.records import Record, counted
 from caesar.errors import InputError
 from caesar.reader.reader import Reader
 from caesar.ui import readers
-from caesar.ui.error_analysis import analyses, study
-from caesar.ui.error_analysis.study import Study
+from caesar.ui.error_analysis import analyses, state
+from caesar.ui.error_analysis.state import OpenAnalysis
 from caesar.ui.widgets import live, result, say, stages
 from caesar.views.error_analysis import cases
 
@@ -23,16 +23,16 @@ _A_PAGE = 10
 _SIDES = ("Before", "After")
 
 
-def listing(now: Study) -> None:
-    picked, first = now.picked, now.place - now.place % _A_PAGE
+def listing(now: OpenAnalysis) -> None:
+    selection, first = now.selection, now.place - now.place % _A_PAGE
     shown = now.rows[first : first + _A_PAGE].tolist()
-    order_key = picked.key("order", picked.seed)
+    order_key = selection.key("order", selection.seed)
 
     def ordered() -> None:
-        picked.order, picked.place = st.session_state[order_key], 0
+        selection.order, selection.place = st.session_state[order_key], 0
 
     def sample() -> None:
-        picked.order, picked.seed, picked.place = "Random sample", picked.seed + 1, 0
+        selection.order, selection.seed, selection.place = "Random sample", selection.seed + 1, 0
 
     if not shown:
         say.info("No question passes this filter. Take a slice or the search out of it.")
@@ -43,7 +43,7 @@ def listing(now: Study) -> None:
         st.selectbox(
             "Order",
             get_args(Order),
-            get_args(Order).index(picked.order),
+            get_args(Order).index(selection.order),
             key=order_key,
             on_change=ordered,
             label_visibility="collapsed",
@@ -58,7 +58,7 @@ def listing(now: Study) -> None:
         _step(now, f"Next {_A_PAGE}", first + _A_PAGE)
 
 
-def opened(now: Study) -> None:
+def opened(now: OpenAnalysis) -> None:
     if not len(now.rows):
         return
     analysis, row = now.results.analysis, int(now.rows[now.place])
@@ -86,11 +86,11 @@ def opened(now: Study) -> None:
         if analysis.second and (answer := analysis.second.answers.get(record.id)) is not None:
             say.note(f"“{answer}”" if answer else "No answer.", f"{analysis.second.name}:")
         _note(now, record)
-    shown = _edit(reader, setup, found, now.picked.key("edit", row))
+    shown = _edit(reader, setup, found, now.selection.key("edit", row))
     stages.show(shown.reading, "case", shown.finding.gold)
 
 
-def _step(now: Study, label: str, place: int) -> None:
+def _step(now: OpenAnalysis, label: str, place: int) -> None:
     st.button(label, on_click=now.go_to, args=(place,), disabled=not 0 <= place < len(now.rows))
 
 
@@ -99,15 +99,15 @@ def _reading(found: Case, key: str) -> None:
     result.passage(found.reading, f"{key}-passage", found.finding.gold)
 
 
-def _note(now: Study, record: Record) -> None:
+def _note(now: OpenAnalysis, record: Record) -> None:
     """Each change is stored at once, and only that change, in case another tab has made one too."""
-    state, key = st.session_state, now.picked.key("note", now.results.rows[record.id])
+    session, key = st.session_state, now.selection.key("note", now.results.rows[record.id])
     note = now.results.analysis.notes.get(record.id, Note())
 
-    @study.reporting("note")
+    @state.reporting("note")
     def keep(field: str) -> None:
         kept = now.work.notes(now.entry.id).get(record.id, Note())
-        fields = {"tags": kept.tags, "text": kept.text, field: state[f"{field}-{key}"]}
+        fields = {"tags": kept.tags, "text": kept.text, field: session[f"{field}-{key}"]}
         now.work.set_note(now.entry.id, record, notes.note(**fields))
 
     st.multiselect(
@@ -130,7 +130,7 @@ def _note(now: Study, record: Record) -> None:
         args=("text",),
         placeholder="Saved when you leave this box",
     )
-    study.problem("note")
+    state.problem("note")
 
 
 def _edit(reader: Reader, setup: Setup, before: Case, key: str) -> Case:

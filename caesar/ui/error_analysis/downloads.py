@@ -12,12 +12,12 @@ from caesar.data import predictions
 from caesar.data.records import counted
 from caesar.server import store
 from caesar.ui.error_analysis import analyses
-from caesar.ui.error_analysis.study import Study
+from caesar.ui.error_analysis.state import OpenAnalysis
 from caesar.ui.widgets import say
 
 
-def show(now: Study) -> None:
-    results, wanted, analysis = now.results, now.picked.wanted, now.results.analysis
+def show(now: OpenAnalysis) -> None:
+    results, wanted, analysis = now.results, now.selection.wanted, now.results.analysis
     rows = now.mask.nonzero()[0].tolist()
     stem = "-".join(
         re.findall(r"\w+", f"{PurePath(analysis.data.name).stem} {analysis.setup.reader}")

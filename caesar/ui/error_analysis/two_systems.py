@@ -6,14 +6,14 @@ from caesar.analysis.slicing import facets, slices
 from caesar.data import predictions
 from caesar.server import jobs, workspace
 from caesar.ui import readers
-from caesar.ui.error_analysis import analyses, breakdown, study
-from caesar.ui.error_analysis.study import Study
+from caesar.ui.error_analysis import analyses, breakdown, state
+from caesar.ui.error_analysis.state import OpenAnalysis
 from caesar.ui.widgets import say, upload
 from caesar.views.error_analysis import breakdown as view
 
 
-def show(now: Study) -> None:
-    study.problem("second")
+def show(now: OpenAnalysis) -> None:
+    state.problem("second")
     if now.results.analysis.second:
         _compared(now)
     elif now.work.second(now.entry.id) and jobs.running(now.work.visitor):
@@ -22,22 +22,22 @@ def show(now: Study) -> None:
         _choose(now)
 
 
-def _choose(now: Study) -> None:
-    state, work, analysis = st.session_state, now.work, now.results.analysis
+def _choose(now: OpenAnalysis) -> None:
+    session, work, analysis = st.session_state, now.work, now.results.analysis
     others = analyses.titles(workspace.entries(work))
     others.pop(now.entry.id, None)
 
-    @study.reporting("second")
+    @state.reporting("second")
     def run() -> None:
-        workspace.start_second(work, now.entry.id, readers.load(state["second-reader"]), analysis)
+        workspace.start_second(work, now.entry.id, readers.load(session["second-reader"]), analysis)
 
-    @study.reporting("second")
+    @state.reporting("second")
     def link() -> None:
-        work.set_second(now.entry.id, state["second-run"])
+        work.set_second(now.entry.id, session["second-run"])
 
-    @study.reporting("second")
+    @state.reporting("second")
     def uploaded() -> None:
-        if file := state["second-file"]:
+        if file := session["second-file"]:
             answers = predictions.parse(file.getvalue(), file.name)
             work.set_second(now.entry.id, workspace.second_from(analysis, answers, file.name))
 
@@ -52,13 +52,13 @@ def _choose(now: Study) -> None:
     upload.file("second-file", 'Or anyone’s predictions, as JSON: {"id": "answer", …}', uploaded)
 
 
-def _compared(now: Study) -> None:
+def _compared(now: OpenAnalysis) -> None:
     results = now.results
 
-    @study.reporting("second")
+    @state.reporting("second")
     def remove() -> None:
         now.work.set_second(now.entry.id, None)
-        now.picked.click(now.picked.wanted.only(facets.AGREEMENT))
+        now.selection.click(now.selection.wanted.only(facets.AGREEMENT))
 
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         say.title("Which is exactly right?", results.facets[facets.AGREEMENT].meaning)
@@ -76,6 +76,6 @@ def _compared(now: Study) -> None:
         [(facets.AGREEMENT, label) for label in facets.AGREEMENTS],
     )
     facet = breakdown.facet_menu(now)
-    mask = results.mask(now.picked.wanted.only(facets.AGREEMENT).only(facet.name))
+    mask = results.mask(now.selection.wanted.only(facets.AGREEMENT).only(facet.name))
     rows = slices.compared(results, mask, facet)
     now.bars(view.differences(rows, now.chosen(facet.name)), "gains", [row[:2] for row in rows])

@@ -48,7 +48,7 @@ def wait(page):
 def test_it_opens_on_the_practice_set_and_no_click_runs_it_again(page, monkeypatch, tmp_path):
     assert practice.NAME in shown(page)
     assert not list(tmp_path.iterdir())
-    monkeypatch.delattr(run, "steps")
+    monkeypatch.delattr(run, "analyse")
     widget(page.multiselect, "Filter").set_value(["Question word: who", "Result: right"]).run()
     assert re.search(r"Exact match \(EM\) 100\.0 .* Question 1 of \d+ .*Who", shown(page))
     widget(page.button, "Next").click().run()
@@ -101,7 +101,7 @@ def test_a_bad_file_gets_a_message_and_the_page_stays(page, name, contents, mess
 
 
 def test_a_stopped_run_is_carried_on_and_can_be_deleted(page, reader):
-    upload(page, "f.analysis", saved.to_bytes(run.begin(reader, saved.load(FIXTURE).data)))
+    upload(page, "f.analysis", saved.to_bytes(next(run.analyse(saved.load(FIXTURE).data, reader))))
     assert "stopped after 0 of 4 questions" in shown(page)
     widget(page.button, "Carry on").click().run()
     wait(page)

@@ -1,4 +1,4 @@
-"""What the Error analysis page's parts share: the open analysis, and what is picked in it."""
+"""What the Error analysis page's parts share: the open analysis, and what is selected in it."""
 
 import secrets
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ from caesar.ui.widgets import live, say
 
 
 @dataclass
-class Picked:
+class Selection:
     wanted: Filter = field(default_factory=Filter)
     order: Order = "Misses first"
     seed: int = 0
@@ -42,49 +42,49 @@ class Picked:
 
 
 def forget(entry: Entry) -> None:
-    st.session_state.pop(f"picked-{entry.id}", None)
+    st.session_state.pop(f"selection-{entry.id}", None)
 
 
 @dataclass(frozen=True)
-class Study:
+class OpenAnalysis:
     work: Store
     entry: Entry
     results: Results
 
     @cached_property
-    def picked(self) -> Picked:
+    def selection(self) -> Selection:
         """Each analysis keeps its own, so that a look at another loses nothing."""
-        return st.session_state.setdefault(f"picked-{self.entry.id}", Picked())
+        return st.session_state.setdefault(f"selection-{self.entry.id}", Selection())
 
     @cached_property
     def mask(self) -> Mask:
-        return self.results.mask(self.picked.wanted)
+        return self.results.mask(self.selection.wanted)
 
     @cached_property
     def rows(self) -> Rows:
-        return self.results.ordered(self.mask, self.picked.order, self.picked.seed)
+        return self.results.ordered(self.mask, self.selection.order, self.selection.seed)
 
     @property
     def place(self) -> int:
-        return max(0, min(self.picked.place, len(self.rows) - 1))
+        return max(0, min(self.selection.place, len(self.rows) - 1))
 
     def go_to(self, place: int) -> None:
-        self.picked.place = place
+        self.selection.place = place
 
     def chosen(self, facet: str) -> Sequence[str]:
-        return self.picked.wanted.chosen.get(facet, ())
+        return self.selection.wanted.chosen.get(facet, ())
 
     def mask_without(self, facet: str) -> Mask:
         """For a facet's own bars, which stay in view when one of them is chosen."""
-        return self.results.mask(self.picked.wanted.only(facet))
+        return self.results.mask(self.selection.wanted.only(facet))
 
     def bars(self, html: str, key: str, slices: Sequence[tuple[str, str]]) -> None:
         """A click on a bar puts its (facet, label) into the filter, or takes it out."""
-        picked = self.picked
+        selection = self.selection
 
         def clicked(index: int) -> None:
             if 0 <= index < len(slices):
-                picked.click(picked.wanted.toggled(*slices[index]))
+                selection.click(selection.wanted.toggled(*slices[index]))
 
         live.show(html, f"bars-{key}", clicked)
 
