@@ -34,14 +34,7 @@ with finding:
     try:
         with st.spinner("Reading"):
             reader = readers.load(work.reader)
-            reading = readers.read(
-                reader,
-                work.passage,
-                work.question,
-                selector=work.selector,
-                summary_length=work.summary_length,
-                trace=True,
-            )
+            reading = current.reading(reader, trace=True)
     except InputError as error:
         (say.error if work.passage and work.question else say.info)(str(error))  # not yet typed
         st.stop()

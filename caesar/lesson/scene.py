@@ -60,7 +60,7 @@ class Scene:
     @cached_property
     def words(self) -> list[str]:
         """The window's tokens: the rows of the network's matrices."""
-        return [self.reading.tokens[index].text for index in self.reading.window]
+        return [token.text for token in self.reading.window_tokens]
 
     @cached_property
     def asked(self) -> list[str]:
@@ -93,18 +93,13 @@ class Scene:
         return int(self.attention[0][:, self.focus].argmax())
 
     @cached_property
-    def answer_start(self) -> int:
-        """The row at which the answer begins."""
-        return self.reading.answer_rows[0]
-
-    @cached_property
     def window(self) -> Reading:
         """The reading as if the window were the whole passage, so that an index is a row."""
         reading = self.reading
         unknown = set(reading.unknown_tokens)
         return replace(
             reading,
-            tokens=tuple(reading.tokens[index] for index in reading.window),
+            tokens=tuple(reading.window_tokens),
             unknown_tokens=tuple(row for row, i in enumerate(reading.window) if i in unknown),
             window=tuple(range(len(reading.window))),
         )

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from caesar import limits
+from caesar.reader.reader import Options, Reader
+from caesar.reading import Reading
 from caesar.ui import examples, readers
 from caesar.ui.widgets import say
 
@@ -49,6 +51,13 @@ def change(*, passage: str | None = None, question: str | None = None) -> None:
         now.question, now.asked = question, [question, *now.asked]
     askable = (q for q in now.asked if q.strip() and len(q) <= limits.QUESTION_CHARACTERS)
     now.asked = list(dict.fromkeys(askable))[:_QUESTIONS_KEPT]
+
+
+def reading(reader: Reader, trace: bool = False) -> Reading:
+    """The text in use as `reader` reads it, with the visitor's settings."""
+    now = work()
+    settings = Options(selector=now.selector, summary_length=now.summary_length, trace=trace)
+    return readers.read(reader, now.passage, now.question, **settings)
 
 
 def use_reader(name: str) -> None:

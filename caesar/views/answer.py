@@ -37,8 +37,7 @@ def card(reading: Reading, gold: Sequence[str] = ()) -> str:
           <div class="trust">
             <div class="verdict">{{ verdict }}</div>
             {% for share, meaning in meters %}<div class="meter">
-              <span class="bar"><i style="width:{{ (100 * share) | round(1) }}%"></i></span>
-              <span><b>{{ share | percent }}</b> {{ meaning }}</span>
+              {{ bar(share) }}<span><b>{{ share | percent }}</b> {{ meaning }}</span>
             </div>{% endfor %}
           </div>
           {% for notice in grave %}<div class="message warning">{{ notice }}</div>{% endfor %}
@@ -83,8 +82,7 @@ def best_spans(reading: Reading, gold: Offsets | None = None) -> str:
           <span class="text"><span class="{{ 'mark answer' if loop.first }}">{{ span.text }}</span>
             {%- if (span.start, span.end) == gold %}<span class="tag" data-text="gold"
               style="--colour:var(--gold)"></span>{% endif %}</span>
-          <span class="bar"><i style="width:{{ (100 * span.probability) | round(1) }}%"></i></span>
-          <span class="score">{{ span.probability | percent }}</span>
+          {{ bar(span.probability) }}<span class="score">{{ span.probability | percent }}</span>
         </li>{% endfor %}</ol>""",
         spans=spans,
         gold=gold,

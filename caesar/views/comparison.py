@@ -14,7 +14,7 @@ from caesar.views.charts.token_charts import Grid
 from caesar.views.passage import Mark, Offsets
 
 
-class Camp(NamedTuple):
+class AnswerGroup(NamedTuple):
     """The readers that quoted the very same words of the passage."""
 
     letter: str
@@ -27,21 +27,21 @@ class Camp(NamedTuple):
         return _span(next(iter(self.readings.values())))
 
 
-def camps(readings: Mapping[str, Reading]) -> list[Camp]:
+def groups(readings: Mapping[str, Reading]) -> list[AnswerGroup]:
     """The largest first. `readings` are by the reader's title."""
-    groups: dict[Offsets, dict[str, Reading]] = {}
+    by_span: dict[Offsets, dict[str, Reading]] = {}
     for title, reading in sorted(readings.items(), key=lambda entry: -entry[1].confidence):
-        groups.setdefault(_span(reading), {})[title] = reading
+        by_span.setdefault(_span(reading), {})[title] = reading
     colours = (palette.ANSWER, *palette.SERIES)
     return [
-        Camp(_letter(rank), colours[min(rank, len(colours) - 1)], group)
-        for rank, group in enumerate(sorted(groups.values(), key=len, reverse=True))
+        AnswerGroup(_letter(rank), colours[min(rank, len(colours) - 1)], group)
+        for rank, group in enumerate(sorted(by_span.values(), key=len, reverse=True))
     ]
 
 
-def marks(found: Sequence[Camp]) -> list[Mark]:
+def marks(found: Sequence[AnswerGroup]) -> list[Mark]:
     """The longest first, so that an answer within another is drawn inside it."""
-    each = [Mark(*camp.span, "other", camp.letter, camp.colour) for camp in found]
+    each = [Mark(*group.span, "other", group.letter, group.colour) for group in found]
     return sorted(each, key=lambda mark: mark.start - mark.end)
 
 
@@ -64,25 +64,24 @@ def notices(readings: Mapping[str, Reading], shown: Reading) -> str:
     return " ".join([*shown.notices, *cut])
 
 
-def agreement(found: Sequence[Camp]) -> str:
-    total = sum(len(camp.readings) for camp in found)
+def agreement(found: Sequence[AnswerGroup]) -> str:
+    total = sum(len(group.readings) for group in found)
     if len(found) == 1:
         return f"All {total} readers give the same answer"
     return f"{total} readers give {len(found)} different answers"
 
 
-def answers(found: Sequence[Camp]) -> str:
+def answers(found: Sequence[AnswerGroup]) -> str:
     """Each answer, over the readers that gave it and their chances of being right."""
     return markup.render(
-        """<div class="camps">{% for camp in found %}
-        <section class="camp" style="--colour:{{ camp.colour }}">
-          <header><span class="tag">{{ camp.letter }}</span><span class="quoted"
-            dir="auto">{{ (camp.readings.values() | first).answer.text }}</span></header>
-          <ul>{% for title, reading in camp.readings.items() %}<li>
+        """<div class="answer-groups">{% for group in found %}
+        <section class="answer-group" style="--colour:{{ group.colour }}">
+          <header><span class="tag">{{ group.letter }}</span><span class="quoted"
+            dir="auto">{{ (group.readings.values() | first).answer.text }}</span></header>
+          <ul>{% for title, reading in group.readings.items() %}<li>
             <span class="name">{{ title }}</span>
             {% if reading.answerable < 0.5 %}<span class="doubt">doubts that it is here</span>
-            {% else %}<span class="bar"><i
-              style="width:{{ (100 * reading.confidence) | round(1) }}%"></i></span>
+            {% else %}{{ bar(reading.confidence) }}
             <span class="score">{{ reading.confidence | percent }}</span>{% endif %}
           </li>{% endfor %}</ul>
         </section>{% endfor %}</div>""",

@@ -4,6 +4,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 import jinja2
+from markupsafe import Markup
 
 from caesar.views import palette
 
@@ -15,7 +16,12 @@ def percent(share: float) -> str:
     return "<1%" if share < 0.005 else ">99%" if share >= 0.995 else f"{share:.0%}"
 
 
+def _bar(share: float) -> Markup:
+    return Markup(f'<span class="bar"><i style="width:{100 * max(share, 0):.1f}%"></i></span>')
+
+
 _JINJA.filters["percent"] = percent
+_JINJA.globals["bar"] = _bar
 _compiled = lru_cache(maxsize=256)(_JINJA.from_string)
 
 

@@ -52,8 +52,7 @@ def attempts(made: Sequence[Attempt]) -> str:
           <span class="number">{{ loop.index }}</span>
           <span class="text">{{ attempt.guess }}{% if attempt.tag %}<span class="tag"
             data-text="{{ attempt.tag }}"></span>{% endif %}</span>
-          <span class="bar"><i style="width:{{ (100 * attempt.share) | round(1) }}%"></i></span>
-          <span class="score">{{ attempt.share | percent }}</span>
+          {{ bar(attempt.share) }}<span class="score">{{ attempt.share | percent }}</span>
         </li>{% endfor %}</ol>""",
         made=made,
     )

@@ -56,11 +56,12 @@ def html(
     folds = _folds(reading, marked)
     edges = [0, *(edge for fold in folds for edge in (fold.start, fold.stop)), len(reading.tokens)]
     in_view = [i for a, b in zip(edges[::2], edges[1::2], strict=True) for i in range(a, b)]
+    unread = _between(reading.window, len(reading.tokens))
     layers = [
         [_fold(reading, fold) for fold in folds],
         list(_sentences(reading, in_view)) if click == "sentences" else [],
         *([_mark(mark)] for mark in marked),
-        [_Element(*reading.offsets(run), '<span class="unread">') for run in _unread(reading)],
+        [_Element(*reading.offsets(run), '<span class="unread">') for run in unread],
         list(_words(reading, in_view, shades or {}, click == "words")),
     ]
     body = "".join(_nest(reading.passage, reading.tokens[0].start, reading.tokens[-1].end, layers))
@@ -106,10 +107,6 @@ def _hint(reading: Reading) -> str:
 def _between(indexes: Iterable[int], total: int) -> list[range]:
     """The runs of 0 to `total` that the ascending `indexes` leave out."""
     return [range(a + 1, b) for a, b in pairwise([-1, *indexes, total]) if b > a + 1]
-
-
-def _unread(reading: Reading) -> list[range]:
-    return _between(reading.window, len(reading.tokens))
 
 
 def _folds(reading: Reading, marked: Sequence[Mark]) -> list[range]:

@@ -24,7 +24,7 @@ def html(reading: Reading, titles: Mapping[Stage, str], key: str) -> str:
         "pointer": "where it starts and ends",
     }
     return markup.render(
-        """<nav class="signposts" aria-label="The stages of this reading">
+        """<nav class="stage-links" aria-label="The stages of this reading">
         {%- for stage, title in titles.items() %}<a href="#{{ key }}-{{ stage }}">
           <svg viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true"
             >{{ boxes[stage] | safe }}</svg>

@@ -17,15 +17,15 @@ def choose(page, menu, title):
 def test_two_readers_are_compared_on_the_same_axes(visit):
     page = visit("/compare", passage=PASSAGE, question=QUESTION)
     expect(page.locator(".passage")).to_have_text(PASSAGE)
-    expect(page.locator(".camp li")).to_have_count(len(checkpoint.shipped()))
+    expect(page.locator(".answer-group li")).to_have_count(len(checkpoint.shipped()))
     expect(page.locator(".scoreboard tbody tr")).to_have_count(len(scoreboard.load().rows))
 
     titles = {"bidaf": "BiDAF", "rasor": "RaSoR"}
     readings = [Reader.load(name, "cpu").read(PASSAGE, QUESTION) for name in titles]
     for title, reading in zip(titles.values(), readings, strict=True):
-        camp = page.locator(".camp", has_text=title)
-        expect(camp.locator(".quoted")).to_have_text(reading.answer.text)
-        expect(camp.locator("li", has_text=title)).to_contain_text(percent(reading.confidence))
+        group = page.locator(".answer-group", has_text=title)
+        expect(group.locator(".quoted")).to_have_text(reading.answer.text)
+        expect(group.locator("li", has_text=title)).to_contain_text(percent(reading.confidence))
 
     pointer = page.locator('.st-key-compare-pointer[data-stale="false"]')
     for menu, title in zip(("First reader", "SecondSystem reader"), titles.values(), strict=True):
@@ -48,5 +48,5 @@ def test_two_readers_are_compared_on_the_same_axes(visit):
 def test_an_empty_question_is_named_and_the_scores_stay(visit):
     page = visit("/compare", passage=PASSAGE, question=" ")
     expect(page.get_by_role("alert")).to_contain_text("The question is empty")
-    expect(page.locator(".camp")).to_have_count(0)
+    expect(page.locator(".answer-group")).to_have_count(0)
     expect(page.locator(".scoreboard")).to_be_visible()

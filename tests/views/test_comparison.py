@@ -22,7 +22,7 @@ def answering(reader):
 
 def test_readers_are_grouped_by_the_place_that_they_quote(answering):
     readings = {"a": answering(13, 17, 0.9), "b": answering(47, 51), "c": answering(47, 51, 0.6)}
-    found = comparison.camps(readings)
+    found = comparison.groups(readings)
     assert {reading.answer.text for reading in readings.values()} == {"nine"}
     assert [(c.letter, c.span, list(c.readings)) for c in found] == [
         ("A", (47, 51), ["c", "b"]),
@@ -33,20 +33,20 @@ def test_readers_are_grouped_by_the_place_that_they_quote(answering):
 
 
 def test_any_number_of_answers_get_letters_of_their_own(answering):
-    found = comparison.camps({str(end): answering(0, end) for end in range(1, 31)})
+    found = comparison.groups({str(end): answering(0, end) for end in range(1, 31)})
     assert len({camp.letter for camp in found}) == 30
     assert [mark.end for mark in comparison.marks(found)] == list(range(30, 0, -1))
 
 
 def test_text_stays_text(answering):
     reading = answering(18, 31)
-    assert "&lt;b&gt;wheels" in comparison.answers(comparison.camps({"a": reading}))
+    assert "&lt;b&gt;wheels" in comparison.answers(comparison.groups({"a": reading}))
     assert "&lt;i&gt;seats" in comparison.question(reading)
 
 
 def test_a_reader_that_doubts_the_passage_shows_no_confidence(answering):
     sure, doubting = (
-        comparison.answers(comparison.camps({"a": answering(13, 17, 0.77, answerable)}))
+        comparison.answers(comparison.groups({"a": answering(13, 17, 0.77, answerable)}))
         for answerable in (0.9, 0.1)
     )
     assert "77%" in sure

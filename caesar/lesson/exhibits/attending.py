@@ -89,7 +89,7 @@ def context(scene: Scene, pick: Pick) -> Exhibit:
     trace = scene.reading.trace
     contexts, summaries = trace["coattention_context"], trace["question_summaries"]
     values, size = np.hstack([trace["question_encoding"], summaries]), summaries.shape[1]
-    first = scene.answer_start
+    first = scene.reading.answer_rows[0]
     row, column = pick.within(contexts.shape, first, size)
     word, weights = scene.words[row], over_question[row]
     second_hand = over_passage @ over_question[first]
@@ -140,7 +140,7 @@ def fusion(scene: Scene, pick: Pick) -> Exhibit:
     trace = scene.reading.trace
     fused = trace["fused"]
     inputs = np.hstack([trace["passage_encoding"], trace["coattention_context"]])
-    first, size = scene.answer_start, fused.shape[1] // 2
+    first, size = scene.reading.answer_rows[0], fused.shape[1] // 2
     row, column = pick.within(fused.shape, first, size - 1)
     facts = {
         "inputs": inputs.shape[1],

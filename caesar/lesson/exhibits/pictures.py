@@ -122,9 +122,8 @@ def bars(title: str, rows: Sequence[Bar], colour: str = palette.ATTENTION, kind:
           {% if row.pick %}data-click="{{ row.pick.click }}" aria-pressed="{{ row.picked | lower }}"
           {% endif %}><span class="label">{{ row.label }}</span>
           {%- if kind == "derived" %}<span class="value note">{{ row.origin }}</span>{% endif -%}
-          <span class="bar"><i
-          style="width:{{ (100 * ([row.share, 0] | max)) | round(1) }}%"></i></span><span
-          class="value">{{ row.value }}</span></{{ tag }}>{% endfor %}</div>""",
+          {{ bar(row.share) }}<span class="value">{{ row.value }}</span></{{ tag }}>
+        {%- endfor %}</div>""",
         title=title,
         rows=rows,
         colour=colour,

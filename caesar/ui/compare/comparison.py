@@ -41,13 +41,7 @@ def read_with_all() -> dict[str, Reading]:
                 with faults:
                     say.warning(f"The reader {name} is left out. {error}")
                 continue
-            readings[name] = readers.read(
-                reader,
-                work.passage,
-                work.question,
-                selector=work.selector,
-                summary_length=work.summary_length,
-            )
+            readings[name] = current.reading(reader)
     finally:
         progress.empty()
     return readings
@@ -55,17 +49,17 @@ def read_with_all() -> dict[str, Reading]:
 
 def answers(readings: Mapping[str, Reading]) -> None:
     titled = {title(name): reading for name, reading in readings.items()}
-    camps = comparison.camps(titled)
+    groups = comparison.groups(titled)
     widest = max(readings.values(), key=lambda reading: len(reading.window))
     text, verdicts = st.columns([3, 2], gap="large")
     with text:
         st.html(comparison.question(widest))
-        result.marked(widest, "compare-passage", comparison.marks(camps))
+        result.marked(widest, "compare-passage", comparison.marks(groups))
         if notices := comparison.notices(titled, widest):
             say.note(notices)
     with verdicts:
-        say.title(comparison.agreement(camps), "A bar is that reader’s chance of being right.")
-        st.html(comparison.answers(camps))
+        say.title(comparison.agreement(groups), "A bar is that reader’s chance of being right.")
+        st.html(comparison.answers(groups))
 
 
 @st.fragment

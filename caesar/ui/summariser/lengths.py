@@ -52,7 +52,7 @@ def window(reader: Reader, whole: Reading) -> int:
         <p class="note">{{ verdict }}.</p></div>"""
     st.html(markup.render(template, reading=reading, verdict=answer.verdict(reading)))
     marks = [m for m in passage.marks(reading) if m.kind != "key" or selector != retention.FIRST]
-    result.marked(reading, "lab-passage", marks)
+    result.marked(reading, "window-passage", marks)
     return length
 
 

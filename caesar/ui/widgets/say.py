@@ -1,5 +1,7 @@
 """Words on a page, exactly as written. Streamlit's own elements would read them as Markdown."""
 
+from functools import partial
+
 import streamlit as st
 
 from caesar.views import markup
@@ -32,18 +34,11 @@ def note(text: str, opening: str = "") -> None:
     st.html(markup.render(template, text=text, opening=opening))
 
 
-def info(text: str) -> None:
-    _message(text, "info", "status")
-
-
-def warning(text: str) -> None:
-    _message(text, "warning", "status")
-
-
-def error(text: str) -> None:
-    _message(text, "error", "alert")
-
-
-def _message(text: str, kind: str, role: str) -> None:
+def _message(kind: str, role: str, text: str) -> None:
     template = '<div class="message {{ kind }}" role="{{ role }}">{{ text }}</div>'
     st.html(markup.render(template, text=text, kind=kind, role=role))
+
+
+info = partial(_message, "info", "status")
+warning = partial(_message, "warning", "status")
+error = partial(_message, "error", "alert")

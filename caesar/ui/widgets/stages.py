@@ -44,7 +44,7 @@ def show(reading: Reading, key: str, gold: Offsets | None = None) -> None:
 
 def links(reading: Reading, key: str) -> None:
     """Small pictures that lead to the stages which `show` draws with the same `key`."""
-    live.show(stage_links.html(reading, _titles(reading), key), f"{key}-signposts")
+    live.show(stage_links.html(reading, _titles(reading), key), f"{key}-stage-links")
 
 
 def _titles(reading: Reading) -> dict[Stage, str]:

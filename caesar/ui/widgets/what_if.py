@@ -20,7 +20,7 @@ _UNFOLDED = 2_000  # tokens. Up to here, every sentence is in view to be clicked
 
 
 @dataclass
-class _Bench:
+class _Changes:
     """A visitor's experiments on one reading."""
 
     subject: int
@@ -54,7 +54,7 @@ def panel(reader: Reader, reading: Reading, opening: str | None = None) -> None:
         )
         if chosen:
             try:
-                _EXPERIMENTS[chosen](reader, reading, _bench(reading))
+                _EXPERIMENTS[chosen](reader, reading, _changes(reading))
             except InputError as error:
                 say.error(str(error))
 
@@ -64,13 +64,13 @@ def experiments() -> Experiments:
     return st.session_state.setdefault("what-if-experiments", Experiments())
 
 
-def _bench(reading: Reading) -> _Bench:
+def _changes(reading: Reading) -> _Changes:
     text = (reading.passage, reading.question)
     subject = hash((text, reading.reader, reading.selector, reading.summary_length))
-    bench = st.session_state.get("what-if-bench")
-    if bench is None or bench.subject != subject:
-        bench = st.session_state["what-if-bench"] = _Bench(subject)
-    return bench
+    changes = st.session_state.get("what-if-changes")
+    if changes is None or changes.subject != subject:
+        changes = st.session_state["what-if-changes"] = _Changes(subject)
+    return changes
 
 
 def _note(reading: Reading, html: str) -> str:
@@ -83,36 +83,36 @@ def _report(trial: Trial) -> str:
     return _note(trial.before, what_ifs.before_and_after(trial))
 
 
-def _delete(reader: Reader, reading: Reading, bench: _Bench) -> None:
+def _delete(reader: Reader, reading: Reading, changes: _Changes) -> None:
     def toggle(index: int) -> None:
-        if index not in bench.deleted:
-            experiments().forget(bench.deletion)
-        bench.deleted ^= {index} if 0 <= index < len(reading.tokens) else set()
+        if index not in changes.deleted:
+            experiments().forget(changes.deletion)
+        changes.deleted ^= {index} if 0 <= index < len(reading.tokens) else set()
 
     def restore() -> None:
-        bench.deleted, bench.deletion = set(), ""
+        changes.deleted, changes.deletion = set(), ""
 
     say.note("Click a word to delete it, and again to put it back.", reading.question)
-    struck = [Mark(*reading.tokens[index][1:], "struck") for index in sorted(bench.deleted)]
+    struck = [Mark(*reading.tokens[index][1:], "struck") for index in sorted(changes.deleted)]
     answer = Mark(reading.answer.start, reading.answer.end, "answer")
     result.marked(reading, "what-if-words", [answer, *struck], click="words", on_click=toggle)
-    if bench.deleted:
+    if changes.deleted:
         outcome = st.container()
         st.button("Put every word back", on_click=restore)
         with outcome:
-            bench.deletion = _report(interventions.delete_words(reader, reading, bench.deleted))
+            changes.deletion = _report(interventions.delete_words(reader, reading, changes.deleted))
 
 
-def _force(reader: Reader, reading: Reading, bench: _Bench) -> None:
+def _force(reader: Reader, reading: Reading, changes: _Changes) -> None:
     def force(index: int) -> None:
-        bench.key_sentence = index if 0 <= index < len(reading.sentences) else None
+        changes.key_sentence = index if 0 <= index < len(reading.sentences) else None
 
     if len(reading.sentences) == 1:
         say.info("This passage is a single sentence. Add another, and there is a choice to make.")
         return
     trial = None
-    if bench.key_sentence is not None:
-        trial = interventions.force_key_sentence(reader, reading, bench.key_sentence)
+    if changes.key_sentence is not None:
+        trial = interventions.force_key_sentence(reader, reading, changes.key_sentence)
     shown = trial.after if trial else interventions.shorten(reader, reading)
     say.note(
         f"Click a sentence to make it the key sentence, with the summary length cut to "
@@ -136,49 +136,49 @@ def _force(reader: Reader, reading: Reading, bench: _Bench) -> None:
         _report(trial)
 
 
-def _reword(reader: Reader, reading: Reading, bench: _Bench) -> None:
+def _reword(reader: Reader, reading: Reading, changes: _Changes) -> None:
     say.note("Ask the same thing in other words, or change one word to ask something else.")
-    question = _typed("The new question", reading.question, bench)
+    question = _typed("The new question", reading.question, changes)
     if question != reading.question:
         _report(interventions.reword(reader, reading, question))
 
 
-def _distract(reader: Reader, reading: Reading, bench: _Bench) -> None:
+def _distract(reader: Reader, reading: Reading, changes: _Changes) -> None:
     how = "Write a sentence that echoes these words, but is about something else."
     say.note(how, reading.question)
-    if sentence := _typed("A sentence to add at the end of the passage", "", bench):
+    if sentence := _typed("A sentence to add at the end of the passage", "", changes):
         _report(interventions.distract(reader, reading, sentence))
 
 
-def _typed(label: str, value: str, bench: _Bench) -> str:
+def _typed(label: str, value: str, changes: _Changes) -> str:
     with (
         st.form(f"what-if-{label}", border=False),
         st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
     ):
-        typed = st.text_input(label, value, key=f"what-if-{label}-{bench.subject}")
+        typed = st.text_input(label, value, key=f"what-if-{label}-{changes.subject}")
         st.form_submit_button("Try it")
     if len(typed) > limits.QUESTION_CHARACTERS:
         raise InputError(f"That is over {limits.QUESTION_CHARACTERS:,} characters. Shorten it.")
     return typed
 
 
-def _flatten(reader: Reader, reading: Reading, bench: _Bench) -> None:
+def _flatten(reader: Reader, reading: Reading, changes: _Changes) -> None:
     _report(interventions.flatten(reader, reading))
 
 
-def _compare(reader: Reader, reading: Reading, bench: _Bench) -> None:
-    if bench.falls is None:
+def _compare(reader: Reader, reading: Reading, changes: _Changes) -> None:
+    if changes.falls is None:
         words = len(reading.window)
         text = f"Reading {words} times, with one word deleted each time"
         bar = st.progress(0.0, text)
-        bench.falls = interventions.importance(
+        changes.falls = interventions.importance(
             reader, reading, lambda done: bar.progress(done / words, text)
         )
         bar.empty()
     views = {
         "What the answer needs": (
             "Purple: deleting it lowers the answer’s probability. Orange: deleting it raises it.",
-            bench.falls,
+            changes.falls,
         )
     }
     if (attention := what_ifs.attention_received(reading)) is not None:
@@ -189,10 +189,10 @@ def _compare(reader: Reader, reading: Reading, bench: _Bench) -> None:
         with column:
             say.title(title, how)
             result.marked(reading, f"what-if-{title}", answer, what_ifs.shades(reading, values))
-    _note(reading, what_ifs.disagreement(reading, bench.falls))
+    _note(reading, what_ifs.disagreement(reading, changes.falls))
 
 
-_EXPERIMENTS: dict[str, Callable[[Reader, Reading, _Bench], None]] = {
+_EXPERIMENTS: dict[str, Callable[[Reader, Reading, _Changes], None]] = {
     "Delete words": _delete,
     "Force a sentence": _force,
     "Reword": _reword,

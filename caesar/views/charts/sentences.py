@@ -5,7 +5,7 @@ import math
 import numpy as np
 from plotly.graph_objects import Figure
 
-from caesar.reading import Reading, Sentence
+from caesar.reading import Reading
 from caesar.views import markup, palette
 from caesar.views.charts import figures
 from caesar.views.passage import Offsets
@@ -21,44 +21,31 @@ def is_long(reading: Reading) -> bool:
 
 def ranking(reading: Reading, gold: Offsets | None = None) -> str:
     """Sentences with their scores: all in order, or the best few and any that holds the gold."""
-    sentences, window = reading.sentences, set(reading.window)
+    sentences, golds = reading.sentences, reading.sentences_at(*gold)[:1] if gold else ()
     listed = list(range(len(sentences)))
     if is_long(reading):
         listed.sort(key=lambda index: -sentences[index].score)
-        listed = [
-            index
-            for place, index in enumerate(listed)
-            if place < _BEST_LISTED
-            or index == reading.key_sentence
-            or _holds(sentences[index], gold)
-        ]
-    best = max(max(sentence.score for sentence in sentences), 1e-9)
-    rows = [
-        {
-            "number": f"{index + 1:,}",
-            "text": reading.passage[sentences[index].start : sentences[index].end],
-            "score": sentences[index].score,
-            "width": round(100 * max(sentences[index].score, 0) / best, 1),
-            "key": index == reading.key_sentence,
-            "gold": _holds(sentences[index], gold),
-            "unread": window.isdisjoint(sentences[index].tokens),
-        }
-        for index in listed
-    ]
+        wanted = {*listed[:_BEST_LISTED], reading.key_sentence, *golds}
+        listed = [index for index in listed if index in wanted]
     return markup.render(
-        """<ol class="ranking sentences">{% for row in rows %}<li{% if row.key %}
+        """<ol class="ranking sentences">{% for index in listed %}
+        {%- set sentence, key = reading.sentences[index], index == reading.key_sentence %}
+        {%- set unread = window.isdisjoint(sentence.tokens) %}<li{% if key %}
           style="--colour:var(--key)"{% endif %}>
-          <span class="number">{{ row.number }}</span>
-          <span class="text"><span class="{{ 'mark key' if row.key }}{{ ' unread' if row.unread }}"
-            >{{ row.text }}</span>
-            {%- if row.key %}<span class="tag" data-text="key sentence"></span>{% endif %}
-            {%- if row.unread %}<span class="tag" data-text="not read"></span>{% endif %}
-            {%- if row.gold %}<span class="tag" data-text="holds the gold answer"
+          <span class="number">{{ "{:,}".format(index + 1) }}</span>
+          <span class="text"><span class="{{ 'mark key' if key }}{{ ' unread' if unread }}"
+            >{{ reading.passage[sentence.start:sentence.end] }}</span>
+            {%- if key %}<span class="tag" data-text="key sentence"></span>{% endif %}
+            {%- if unread %}<span class="tag" data-text="not read"></span>{% endif %}
+            {%- if index in golds %}<span class="tag" data-text="holds the gold answer"
               style="--colour:var(--gold)"></span>{% endif %}</span>
-          <span class="bar"><i style="width:{{ row.width }}%"></i></span>
-          <span class="score">{{ "%.2f" | format(row.score) }}</span>
+          {{ bar(sentence.score / best) }}<span class="score">{{ "%.2f" % sentence.score }}</span>
         </li>{% endfor %}</ol>""",
-        rows=rows,
+        reading=reading,
+        listed=listed,
+        window=set(reading.window),
+        golds=golds,
+        best=max(1e-9, *(sentence.score for sentence in sentences)),
     )
 
 
@@ -103,7 +90,3 @@ def overview(reading: Reading) -> Figure:
         xaxis={"title": {"text": "Sentence"}, "tickformat": ","},
         yaxis={"title": {"text": "Score"}},
     )
-
-
-def _holds(sentence: Sentence, gold: Offsets | None) -> bool:
-    return gold is not None and sentence.start <= gold[0] < sentence.end
