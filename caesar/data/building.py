@@ -9,7 +9,6 @@ from unicodedata import normalize
 from caesar import limits
 from caesar.data import columns, golds, tables
 from caesar.data.columns import Columns
-from caesar.data.formats import exported
 from caesar.data.records import DataSet, GoldAnswer, Record, Remark, counted
 from caesar.data.tables import Row, Table, text_of
 from caesar.errors import InputError
@@ -26,8 +25,6 @@ class _UnusableError(Exception):
 
 def build(table: Table, chosen: Mapping[str, str], name: str) -> DataSet:
     """`chosen` is as for `columns.resolve`."""
-    is_export = exported.is_export(table)
-    table = exported.restore(table) if is_export else table
     roles = columns.resolve(table.columns, chosen, name)
     builder = _Builder(table, roles)
     rows = list(builder.filled_down()) if table.is_spreadsheet else table.rows
@@ -46,7 +43,7 @@ def build(table: Table, chosen: Mapping[str, str], name: str) -> DataSet:
             "No column is named like a gold answer. If one holds it, choose it or name it with "
             "--answer-column."
         )
-    return DataSet(name, builder.records, notices, builder.remarks, is_export)
+    return DataSet(name, builder.records, notices, builder.remarks, table.is_export)
 
 
 class _Builder:

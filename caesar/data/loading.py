@@ -5,15 +5,13 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from caesar.data import building, columns, tables
-from caesar.data.formats import delimited, json_files
+from caesar.data import building, columns, formats, tables
 from caesar.data.records import DataSet
-from caesar.data.tables import Table
+from caesar.data.tables import File, Table
 from caesar.errors import InputError
 from caesar.system import files
 
 GZIP = b"\x1f\x8b"
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
 def load(
@@ -34,8 +32,14 @@ def read_sheets(data: bytes, name: str, header_row: int | None = None) -> dict[s
     """Each table in a file, by the name of its sheet. Only a workbook has more than one."""
     if len(data) > tables.MOST_BYTES:
         raise tables.too_large(name)
+    if data.startswith(GZIP):
+        raise InputError(
+            f"{name} is compressed. Unpack it first; if it is a saved analysis, open it with "
+            "caesar analyse or on the Error analysis page."
+        )
     with _within_depth(name):
-        sheets = _sheets(data, name, header_row)
+        found = formats.sheets(File(name, data, header_row))
+        sheets = {title: formats.plain(table) for title, table in found.items()}
     if any(len(table.columns) > tables.MOST_COLUMNS for table in sheets.values()):
         raise tables.too_large(name)
     if not any(table.rows or table.remarks for table in sheets.values()):
@@ -60,39 +64,6 @@ def from_sheets(
 def likely_sheets(sheets: Mapping[str, Table]) -> list[str]:
     """Those with passage and question columns, or all if none has."""
     return [t for t, table in sheets.items() if columns.is_header(table.columns)] or list(sheets)
-
-
-def _sheets(data: bytes, name: str, header_row: int | None) -> dict[str, Table]:
-    # openpyxl and pyarrow are slow to import, and most files need neither.
-    if data.startswith(b"PK\x03\x04"):
-        from caesar.data.formats import excel
-
-        return excel.read(data, name, header_row)
-    if data.startswith(b"PAR1"):
-        from caesar.data.formats import parquet
-
-        return {"": parquet.read(data, name)}
-    if data.startswith(_OLD_EXCEL):
-        raise InputError(
-            f"{name} is an old or password-protected Excel file. Save it as .xlsx with no password."
-        )
-    if data.startswith(GZIP):
-        raise InputError(
-            f"{name} is compressed. Unpack it first; if it is a saved analysis, open it with "
-            "caesar analyse or on the Error analysis page."
-        )
-    try:
-        text = files.decode(data, name)
-    except InputError as error:
-        raise tables.not_a_data_set(name, "is not a file of questions") from error
-    if not text.strip():
-        raise tables.not_a_data_set(name, "is empty")
-    suffix = Path(name).suffix.lower()
-    if suffix in (".json", ".jsonl") or (
-        suffix not in (".csv", ".tsv") and text.lstrip()[0] in "{["
-    ):
-        return {"": json_files.read(text, name)}
-    return {"": delimited.read_text(text, name, header_row)}
 
 
 def _choose_sheet(sheets: Mapping[str, Table], sheet: str | None, name: str) -> str:

@@ -4,10 +4,13 @@ import json
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePath
 from typing import NamedTuple
 
 from caesar.data.records import Remark
 from caesar.errors import InputError
+from caesar.system import files
 
 MOST_MEGABYTES = 200
 """Of a file, and of what a compressed file unpacks to."""
@@ -23,6 +26,25 @@ LAYOUTS = (
 )
 
 
+@dataclass(frozen=True)
+class File:
+    name: str
+    data: bytes
+    header_row: int | None = None
+    """Counts from 1, and 0 means that there is no header. None looks for it."""
+
+    @property
+    def suffix(self) -> str:
+        return PurePath(self.name).suffix.lower()
+
+    @cached_property
+    def text(self) -> str:
+        try:
+            return files.decode(self.data, self.name)
+        except InputError as error:
+            raise not_a_data_set(self.name, "is not a file of questions") from error
+
+
 class Row(NamedTuple):
     place: str
     cells: Mapping[str, object]
@@ -34,6 +56,7 @@ class Table:
     rows: Sequence[Row]
     remarks: Sequence[Remark] = ()
     is_spreadsheet: bool = False
+    is_export: bool = False
 
     @staticmethod
     def of(rows: Sequence[Row], remarks: Sequence[Remark] = ()) -> "Table":

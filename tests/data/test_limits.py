@@ -15,12 +15,11 @@ import pytest
 from caesar.data import tables
 
 CAPPED = """
-import json, resource, sys
+import json, openpyxl, pyarrow.compute, pyarrow.parquet, resource, sys
 from pathlib import Path
 from caesar import InputError
 from caesar.analysis import saved
 from caesar.data import loading, predictions
-from caesar.data.formats import excel, parquet
 
 resource.setrlimit(resource.RLIMIT_DATA, (900 << 20, 900 << 20))
 said = {}

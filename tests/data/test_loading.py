@@ -3,7 +3,7 @@
 import csv
 import io
 import json
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import openpyxl
 import pandas as pd
@@ -214,6 +214,12 @@ def test_a_row_with_too_many_cells_is_not_cut_silently(load):
         (1200, '"£"#,##0.00', "£1,200.00"),
         (datetime(1998, 3, 2), "d mmmm yyyy", "2 March 1998"),
         (datetime(1998, 3, 2), "yyyy-mm-dd", "1998-03-02"),
+        (123456789012, "General", "123456789012"),
+        (1234567, '0.0,,"M"', "1.2M"),
+        (1.5, "# ?/?", "1 1/2"),
+        (timedelta(hours=30), "[h]:mm", "30:00"),
+        (datetime(1998, 3, 2, 14, 5), "dd/mm hh:mm", "02/03 14:05"),
+        (datetime(1998, 3, 2), "mm-dd-yy", "3/2/1998"),
         (datetime(1998, 3, 2), "mmm-yy", "Mar-98"),
         (datetime(1998, 3, 2, 14, 5), "h:mm AM/PM", "2:05 PM"),
     ],

@@ -8,7 +8,7 @@ from itertools import islice
 
 from caesar.data import columns, tables
 from caesar.data.records import Remark
-from caesar.data.tables import Row, Table
+from caesar.data.tables import File, Row, Table
 from caesar.errors import InputError
 
 Line = tuple[int, Sequence[str]]
@@ -18,7 +18,12 @@ _SEPARATORS = (",", "\t", ";", "|")
 _TOP_ROWS = 30  # where the header is looked for
 
 
-def read_text(text: str, name: str, header_row: int | None) -> Table:
+def recognise(file: File) -> bool:
+    return bool(file.text.strip())
+
+
+def read(file: File) -> dict[str, Table]:
+    text, name = file.text, file.name
     csv.field_size_limit(tables.MOST_BYTES)
     if max(map(text.count, _SEPARATORS)) > tables.MOST_CELLS:
         raise tables.too_large(name)
@@ -35,7 +40,7 @@ def read_text(text: str, name: str, header_row: int | None) -> Table:
             ) from error
         # Many programs write TSV with no quoting at all.
         lines = collect(csv.reader(_file(text), delimiter="\t", quoting=csv.QUOTE_NONE), name)
-    return table(lines, header_row, name, separated=True)
+    return {"": table(lines, file.header_row, name, separated=True)}
 
 
 def collect(rows: Iterable[Sequence[str]], name: str) -> list[Line]:
@@ -52,7 +57,6 @@ def collect(rows: Iterable[Sequence[str]], name: str) -> list[Line]:
 
 
 def table(lines: Sequence[Line], header_row: int | None, name: str, separated: bool) -> Table:
-    """`header_row` counts from 1, and 0 means that there is none. None looks for it."""
     if header_row is None:
         header_row = _header_row(lines[:_TOP_ROWS])
     header = next((cells for number, cells in lines if number == header_row), ())

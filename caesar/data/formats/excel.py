@@ -1,37 +1,52 @@
 """Excel workbooks: each sheet as a table of what its cells show."""
 
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
+from datetime import timedelta
 from typing import Any
 
-import openpyxl
-from openpyxl.utils.escape import unescape
+from xlfmt import format_value
 
 from caesar.data import tables
-from caesar.data.formats import cell_formats, delimited
-from caesar.data.tables import Table
+from caesar.data.formats import delimited
+from caesar.data.tables import File, Table
 from caesar.errors import InputError
 
 _BLOCK = 2**20
+_ZIP, _OLD = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")  # of a character that XML cannot hold
+_SHORT_DATE = {"mm-dd-yy": "m/d/yyyy", "m/d/yy h:mm": "m/d/yyyy h:mm"}  # as US Excel shows them
 
 
-def read(data: bytes, name: str, header_row: int | None) -> dict[str, Table]:
+def recognise(file: File) -> bool:
+    return file.data.startswith((_ZIP, _OLD))
+
+
+def read(file: File) -> dict[str, Table]:
+    name = file.name
+    if file.data.startswith(_OLD):
+        raise InputError(
+            f"{name} is an old or password-protected Excel file. Save it as .xlsx with no password."
+        )
     try:
-        sheets = dict(_sheets(data, name))
+        sheets = dict(_sheets(file.data, name))
     except InputError:
         raise
     except Exception as error:  # openpyxl lets through whatever its parsers raise
         raise tables.not_a_data_set(name, "is damaged, or is not an Excel workbook") from error
     return {
-        title: delimited.table(lines, header_row, name, separated=False)
+        title: delimited.table(lines, file.header_row, name, separated=False)
         for title, lines in sheets.items()
         if lines
     }
 
 
 def _sheets(data: bytes, name: str) -> Iterator[tuple[str, list[delimited.Line]]]:
+    import openpyxl  # slow to import
+
     size = tags = cells = 0
     for block in _unpacked(data):
         # A cell is two or three elements. Counting them is far quicker than parsing them.
@@ -63,6 +78,12 @@ def _unpacked(data: bytes) -> Iterator[bytes]:
 
 
 def _shown(cell: Any) -> str:
-    if isinstance(cell.value, str):
-        return unescape(cell.value)
-    return "" if cell.value is None else cell_formats.shown(cell.value, cell.number_format)
+    if (value := cell.value) is None:
+        return ""
+    if isinstance(value, str):
+        return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), value)
+    if isinstance(value, timedelta):
+        value /= timedelta(days=1)
+    if type(value) in (int, float) and cell.number_format in ("General", "@"):
+        return f"{value:.15g}"  # every digit: how many Excel shows depends on the column's width
+    return format_value(value, _SHORT_DATE.get(cell.number_format, cell.number_format)).strip()

@@ -48,18 +48,18 @@ def own_names(extras: Sequence[str], header: Sequence[str]) -> list[str]:
     return names
 
 
-def is_export(table: Table) -> bool:
+def recognise(table: Table) -> bool:
     return _SIGNATURE.issubset(table.columns)
 
 
-def restore(table: Table) -> Table:
+def read(table: Table) -> Table:
     """A table that CAESAR exported, without its results or apostrophes."""
     kept = {column: _unguarded(column) for column in table.columns if column not in RESULT_COLUMNS}
     rows = [
         Row(place, {name: _unguarded(text_of(cells.get(column))) for column, name in kept.items()})
         for place, cells in table.rows
     ]
-    return replace(table, columns=list(kept.values()), rows=rows)
+    return replace(table, columns=list(kept.values()), rows=rows, is_export=True)
 
 
 def _guarded(cell: object) -> object:

@@ -8,7 +8,7 @@ from typing import Any
 
 from caesar.data import tables
 from caesar.data.records import Remark
-from caesar.data.tables import Row, Table
+from caesar.data.tables import File, Row, Table
 from caesar.errors import InputError
 
 _NESTING = ("data", "paragraphs", "qas")
@@ -28,7 +28,13 @@ def parse(text: str, name: str) -> Any:
         ) from error
 
 
-def read(text: str, name: str) -> Table:
+def recognise(file: File) -> bool:
+    opens_so = file.text.lstrip().startswith(("{", "[")) and file.suffix not in (".csv", ".tsv")
+    return opens_so or (file.suffix in (".json", ".jsonl") and bool(file.text.strip()))
+
+
+def read(file: File) -> dict[str, Table]:
+    text, name = file.text, file.name
     remarks: list[Remark] = []
     _check_size(text, name)
     items = _lines(text) if _is_lines(text, name) else [("", parse(text, name))]
@@ -46,7 +52,7 @@ def read(text: str, name: str) -> Table:
                 raise tables.too_large(name)
     if not rows and remarks:
         parse(text, name)  # says where the fault is, if the file is not JSON Lines after all
-    return Table.of(rows, remarks)
+    return {"": Table.of(rows, remarks)}
 
 
 def _check_size(text: str, name: str) -> None:

@@ -1,30 +1,37 @@
 """Parquet, as Hugging Face and pandas write it."""
 
-import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.parquet as pq
+from typing import Any
 
 from caesar.data import tables
-from caesar.data.tables import Row, Table
+from caesar.data.tables import File, Row, Table
 from caesar.errors import InputError
 
 _BATCH_BYTES = 2**24
 
 
-def read(data: bytes, name: str) -> Table:
+def recognise(file: File) -> bool:
+    return file.data.startswith(b"PAR1")
+
+
+def read(file: File) -> dict[str, Table]:
+    import pyarrow as pa  # slow to import
+
     try:
-        rows = _checked(data, name).to_pylist()
+        rows = _checked(file.data, file.name).to_pylist()
     except InputError:
         raise
     except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
         raise InputError(
-            f"{name} is a damaged or incomplete Parquet file. Copy or save it again."
+            f"{file.name} is a damaged or incomplete Parquet file. Copy or save it again."
         ) from error
-    return Table.of([Row(f"row {number}", cells) for number, cells in enumerate(rows, 1)])
+    return {"": Table.of([Row(f"row {n}", cells) for n, cells in enumerate(rows, 1)])}
 
 
-def _checked(data: bytes, name: str) -> pa.Table:
+def _checked(data: bytes, name: str) -> Any:
     """A value that is stored once may stand in every row, so it is measured before it is copied."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
     metadata = pq.read_metadata(pa.BufferReader(data))
     groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
     chunks = [group.column(index) for group in groups for index in range(group.num_columns)]
@@ -50,7 +57,10 @@ def _checked(data: bytes, name: str) -> pa.Table:
     return table.drop_columns([c for c in table.column_names if c.startswith("__index_level")])
 
 
-def _size(array: pa.Array) -> int:
+def _size(array: Any) -> int:
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
     if isinstance(array, pa.DictionaryArray):
         return pc.sum(pc.binary_length(array.dictionary).take(array.indices)).as_py() or 0
     if isinstance(array, pa.StructArray):
