@@ -16,7 +16,7 @@ import torch
 from caesar import InputError, Reader
 from caesar.analysis import scoreboard
 from caesar.analysis.scoreboard import Paper, Row, Scoreboard
-from caesar.data import loading, predictions
+from caesar.data import loading, scoring
 from caesar.data.records import Record
 from caesar.paths import ROOT
 from caesar.reader import checkpoint
@@ -42,7 +42,7 @@ PAPERS = {
 def score(reader: Reader, records: Sequence[Record]) -> tuple[float, float]:
     readings = reader.stream((record.passage, record.question) for record in records)
     answers = {r.id: reading.answer.text for r, reading in zip(records, readings, strict=True)}
-    scores = predictions.score(records, answers)
+    scores = scoring.totals(records, answers)
     if scores.exact_match is None or scores.f1 is None:
         raise InputError("No question in this file has a gold answer.")
     return round(scores.exact_match, 2), round(scores.f1, 2)

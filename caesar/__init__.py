@@ -1,20 +1,30 @@
 """CAESAR: a reading-comprehension model that you can look inside."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from caesar.errors import InputError
-from caesar.reading import Reading
 
 if TYPE_CHECKING:
+    from caesar.data.scoring import score
     from caesar.reader.reader import Reader
+    from caesar.reading import Reading
 
-__all__ = ["InputError", "Reader", "Reading"]
+__all__ = ["InputError", "Reader", "Reading", "score"]
+
+# Each is imported when first used. Reader brings in torch, which takes a second.
+_HOMES = {
+    "Reader": "caesar.reader.reader",
+    "Reading": "caesar.reading",
+    "score": "caesar.data.scoring",
+}
 
 
 def __getattr__(name: str) -> object:
-    # Reader brings in torch, which takes a second: commands that need no model start without it.
-    if name == "Reader":
-        from caesar.reader.reader import Reader
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
 
-        return Reader
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_HOMES})

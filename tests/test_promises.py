@@ -24,8 +24,8 @@ COMMANDS = {
     "app": (0, "--port --host --reader --device --vectors"),
     "ask": (0, f"--question --passage --passage-file --key-sentence --json {READER}"),
     "readers": (0, "--json"),
-    "evaluate": (1, f"--predictions --json {READER} {COLUMNS}"),
-    "score": (2, f"--json {COLUMNS}"),
+    "evaluate": (1, f"--abstain --predictions --json {READER} {COLUMNS}"),
+    "score": (2, f"--no-answer-odds --json {COLUMNS}"),
     "download": (0, "--to"),
     "analyse": (1, f"--out {READER} {COLUMNS}"),
     "retention": (1, f"--selector --lengths --join-articles --json {COLUMNS}"),
@@ -47,7 +47,7 @@ READERS = (
 
 def test_the_names_of_the_library():
     assert {"InputError", "Reader", "Reading"} <= set(caesar.__all__)
-    assert all(inspect.isclass(getattr(caesar, name)) for name in caesar.__all__)
+    assert all(callable(getattr(caesar, name)) for name in caesar.__all__)
     assert issubclass(caesar.InputError, ValueError)
     for method, arguments in [
         (Reader.load, ["reader", "device", "vectors"]),

@@ -14,7 +14,7 @@ from pydantic import TypeAdapter
 from caesar.analysis import notes
 from caesar.analysis.notes import Note
 from caesar.analysis.record import Analysis, Outcome, SecondSystem, Setup
-from caesar.data import loading, tables
+from caesar.data import tables
 from caesar.data.records import DataSet, Record, Remark
 from caesar.errors import InputError
 from caesar.system import files
@@ -56,7 +56,7 @@ def is_saved(start: bytes, name: str = "") -> bool:
     if name.lower().endswith(SUFFIX):
         return True
     try:
-        return start.startswith(loading.GZIP) and _unpacked(start).read(len(_OPENING)) == _OPENING
+        return start.startswith(files.GZIP) and _unpacked(start).read(len(_OPENING)) == _OPENING
     except (OSError, EOFError, zlib.error):
         return False
 

@@ -1,14 +1,14 @@
 """`caesar evaluate`, `score` and `download`."""
 
-from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from caesar.cli import common
 from caesar.cli import data_options as options
-from caesar.data import predictions, squad
+from caesar.data import predictions, scoring, squad
+from caesar.data.predictions import Guess, Predictions
 from caesar.data.records import DataSet
 from caesar.system import files
 
@@ -22,6 +22,9 @@ def evaluate(
     out: Annotated[
         Path | None, typer.Option("--predictions", help='Write {"id": "answer"} to this file.')
     ] = None,
+    abstain: Annotated[
+        bool, typer.Option("--abstain", help='Answer "" where the reader finds no answer.')
+    ] = False,
     selector: common.SelectorOption = None,
     summary_length: common.SummaryLengthOption = None,
     device: common.DeviceOption = "auto",
@@ -42,29 +45,43 @@ def evaluate(
     from caesar.analysis import cautions
     from caesar.reader.reader import Reader
 
-    readings = Reader.load(reader, device, vectors=vectors).stream(
+    model = Reader.load(reader, device, vectors=vectors)
+    readings = model.stream(
         ((record.passage, record.question) for record in data_set.records),
         selector=selector,
         summary_length=summary_length,
     )
-    answers: dict[str, str] = {}
+    ranked: dict[str, tuple[Guess, ...]] = {}
     found: list[cautions.Caution] = []
     with common.progress_bar() as bar:
         records = bar.track(data_set.records, description="Reading")
         for record, reading in zip(records, readings, strict=True):
-            answers[record.id] = reading.answer.text
+            ranked[record.id] = (
+                Guess("" if abstain and reading.abstains else reading.answer.text),
+            )
             found += cautions.of(reading)
-    _print_scores(data_set, answers, as_json, *cautions.notices(found))
+    told = list(cautions.notices(found))
+    if abstain and not model.info.can_abstain:
+        told.append(f"{reader} was not trained to abstain, so it answered every question.")
+    elif not abstain and any(record.unanswerable for record in data_set.records):
+        told.append("Every question was answered. With --abstain, a reader may decline.")
+    given = Predictions(reader, ranked, notices=told)
     if out is not None:
-        files.write_bytes(out, predictions.to_json(answers))
+        files.write_bytes(out, predictions.to_json(given.answers))
+    _print_scores(data_set, given, as_json)
 
 
 @app.command()
 def score(
     data: options.Data,
     answers: Annotated[
-        Path, typer.Argument(metavar="PREDICTIONS", help='A JSON file of {"id": "answer"}.')
+        Path,
+        typer.Argument(metavar="PREDICTIONS", help='{"id": "answer"}, ranked lists, or a table.'),
     ],
+    odds: Annotated[
+        Path | None,
+        typer.Option("--no-answer-odds", help='{"id": number}, to find the best threshold.'),
+    ] = None,
     as_json: common.JsonOption = False,
     sheet: options.Sheet = None,
     header_row: options.HeaderRow = None,
@@ -75,7 +92,7 @@ def score(
     identifier: options.Id = None,
 ) -> None:
     """Score any system's predictions. A missing one scores zero."""
-    given = predictions.load(answers)
+    given = predictions.of(answers, odds=odds)
     data_set = options.load(data, sheet, header_row, passage, question, answer, start, identifier)
     _print_scores(data_set, given, as_json)
 
@@ -93,14 +110,25 @@ def download(
     common.tell(["SQuAD 1.1 is by Rajpurkar et al. (2016), under CC BY-SA 4.0."])
 
 
-def _print_scores(data_set: DataSet, answers: dict[str, str], as_json: bool, *told: str) -> None:
-    scores = predictions.score(data_set.records, answers)
-    notices = [*told, *scores.notices]
-    common.tell(notices)
+def _print_scores(data_set: DataSet, given: Predictions, as_json: bool) -> None:
+    scores = scoring.report(data_set, given)
+    common.tell(scores["notices"][len(data_set.notices) :])  # the file's own were told on loading
     if as_json:
-        common.print_json(asdict(scores) | {"notices": [*data_set.notices, *notices]})
-        return
-    if scores.scored:
-        print(f"Exact match {scores.exact_match:.2f}")
-        print(f"F1          {scores.f1:.2f}")
-    print(f"{scores.scored:,} of {scores.questions:,} scored")
+        common.print_json(scores)
+    elif "squad2" in scores:
+        _print_squad2(scores["squad2"])
+    else:
+        if scores["scored"]:
+            print(f"Exact match {scores['exact_match']:.2f}\nF1          {scores['f1']:.2f}")
+        print(f"{scores['scored']:,} of {scores['questions']:,} scored")
+
+
+def _print_squad2(scores: dict[str, Any]) -> None:
+    print(f"{'SQuAD 2.0':<16}{'Exact match':>12}{'F1':>8}{'Questions':>11}")
+    for label, part in (("All", ""), ("With an answer", "HasAns_"), ("With no answer", "NoAns_")):
+        if total := scores.get(f"{part}total"):
+            exact, f1 = scores[f"{part}exact"], scores[f"{part}f1"]
+            print(f"{label:<16}{exact:>12.2f}{f1:>8.2f}{total:>11,}")
+    for label, key in (("exact match", "best_exact"), ("F1", "best_f1")):
+        if key in scores:
+            print(f"Best {label} {scores[key]:.2f}, at a threshold of {scores[f'{key}_thresh']:g}")

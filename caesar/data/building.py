@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import accumulate, islice, zip_longest
 from unicodedata import normalize
 
@@ -14,8 +15,11 @@ from caesar.data.tables import Row, Table, text_of
 from caesar.errors import InputError
 from caesar.text import tokens as text
 
-_NOT_EXTRA = {"plausible_answers", "context_tokens", "question_tokens"}
+_NOT_EXTRA = {"plausible_answers"}
 _YES = ("true", "yes", "1", "1.0")
+_MARKERS = ("ANSWERNOTFOUND", "CANNOTANSWER")
+"""SubjQA and QuAC end each passage with one, and give it as the gold where there is no answer."""
+_TOO_MANY_GOLDS = f"it has more than {golds.MOST_GOLDS} gold answers"
 _PLACES_NAMED = 12
 
 
@@ -25,7 +29,7 @@ class _UnusableError(Exception):
 
 def build(table: Table, chosen: Mapping[str, str], name: str) -> DataSet:
     """`chosen` is as for `columns.resolve`."""
-    roles = columns.resolve(table.columns, chosen, name)
+    roles = columns.resolve(table, chosen, name)
     builder = _Builder(table, roles)
     rows = list(builder.filled_down()) if table.is_spreadsheet else table.rows
     shared = [roles.passage, roles.title, roles.id, *builder.extras]
@@ -58,6 +62,9 @@ class _Builder:
         self.passages: dict[str, str] = {}  # so that a repeated passage is checked and kept once
         self.given_ids = {text_of(row.cells.get(roles.id)).strip() for row in table.rows}
         self.uses: Counter[str] = Counter()
+        self.first_rows: dict[tuple[str, str, str], int] = {}
+        answers = (row.cells.get(answer) for row in table.rows for answer, _ in roles.answers)
+        self.may_list_none = not roles.impossible and not all(map(golds.lists_none, answers))
 
     def filled_down(self) -> Iterator[Row]:
         """A passage written once, beside or above its first question, serves those below it."""
@@ -68,23 +75,31 @@ class _Builder:
             return not text_of(row.cells.get(column)).strip(" ")
 
         for row, below in zip_longest(self.rows, self.rows[1:]):
-            if not empty(row, passage):
-                above = {column: row.cells.get(column) for column in (passage, self.roles.title)}
-                if not (empty(row, question) and below and empty(below, passage)):
-                    yield row
-            elif above and not empty(row, question):
-                reason = "the passage is empty, so the one above it was used"
-                self.remarks.append(Remark(row.place, "Repaired", reason))
-                yield Row(row.place, {**row.cells, **{c: above[c] for c in above if empty(row, c)}})
-            else:
+            if row.fault:  # its cells may be out of place, so its passage is not known
+                above = above if empty(row, passage) else {}
                 yield row
+            elif not empty(row, passage):
+                above = {column: row.cells.get(column) for column in (passage, self.roles.title)}
+                is_heading = all(empty(row, c) for c in (question, *dict(self.roles.answers)))
+                if not (is_heading and below and empty(below, passage)):
+                    yield row
+            else:
+                if above and not empty(row, question):
+                    reason = "the passage is empty, so the one above it was used"
+                    self.remarks.append(Remark(row.place, "Repaired", reason))
+                yield Row(row.place, {**row.cells, **{c: above[c] for c in above if empty(row, c)}})
 
     def add(self, row: Row) -> None:
         cells, roles = row.cells, self.roles
+        if row.fault:
+            raise _UnusableError(row.fault)
+        if all(text.is_blank(text_of(cells.get(c))) for c in (roles.question, roles.passage)):
+            raise _UnusableError("the question and the passage are empty")
         passage = _field("passage", cells.get(roles.passage), limits.PASSAGE_CHARACTERS)
         if passage not in self.passages:
             _check_unicode(passage)
-        passage = self.passages.setdefault(passage, passage)
+            self.passages[passage] = _unmarked(passage)
+        marked, passage = passage, self.passages[passage]
         question = _field(
             "question", _unpadded(cells.get(roles.question)), limits.QUESTION_CHARACTERS
         )
@@ -92,17 +107,44 @@ class _Builder:
         labels = ((column, text_of(cells.get(column)).strip()) for column in self.extras)
         extra = {column: normalize("NFC", label) for column, label in labels if label}
         unanswerable = text_of(cells.get(roles.impossible)).strip().lower() in _YES
-        given = () if unanswerable else self._claims(row, passage)
-        claims = list(islice(given, golds.MOST_GOLDS + 1))
+        claims = (
+            [] if unanswerable else list(islice(self._claims(row, marked), golds.MOST_GOLDS + 1))
+        )
         if len(claims) > golds.MOST_GOLDS:
-            raise _UnusableError(f"it has more than {golds.MOST_GOLDS} gold answers")
+            raise _UnusableError(_TOO_MANY_GOLDS)
         _check_unicode(
             question, given_id, title, *extra, *extra.values(), *(c.text for c in claims)
         )
-        identifier = self._identifier(given_id, passage, question, row.place)
-        answers = self._golds(claims, passage, row.place)
-        self.records.append(
-            Record(identifier, passage, question, answers, title, extra, unanswerable)
+        real = [claim for claim in claims if claim.text.strip() not in _MARKERS]
+        answers = self._golds(real, passage, row.place)
+        unanswerable = not answers and (unanswerable or bool(claims) or self._lists_none(row))
+        record = Record(given_id, passage, question, answers, title, extra, unanswerable)
+        asked = given_id, passage, question.strip()
+        if given_id and asked in self.first_rows:
+            self._join(self.first_rows[asked], record, row.place)
+        else:
+            self.first_rows[asked] = len(self.records)
+            identifier = self._identifier(given_id, passage, question, row.place)
+            self.records.append(
+                record if identifier == given_id else replace(record, id=identifier)
+            )
+
+    def _join(self, index: int, later: Record, place: str) -> None:
+        """Labelling tools write a row for each gold answer."""
+        first = self.records[index]
+        answers = tuple(dict.fromkeys(first.golds + later.golds))
+        if len(answers) > golds.MOST_GOLDS:
+            raise _UnusableError(_TOO_MANY_GOLDS)
+        unanswerable = not answers and (first.unanswerable or later.unanswerable)
+        extra = {**later.extra, **first.extra}
+        self.records[index] = replace(first, golds=answers, extra=extra, unanswerable=unanswerable)
+        reason = "it repeats an id and its question, so it adds its gold answer to that question"
+        self.remarks.append(Remark(place, "Joined", reason))
+
+    def _lists_none(self, row: Row) -> bool:
+        """Hugging Face's SQuAD 2.0 has no mark but empty lists. A test split has only those."""
+        return self.may_list_none and any(
+            golds.lists_none(row.cells.get(answer)) for answer, _ in self.roles.answers
         )
 
     def _claims(self, row: Row, passage: str) -> Iterator[golds.Claim]:
@@ -142,6 +184,13 @@ def _check_size(rows: Sequence[Row], shared: Sequence[str], name: str) -> None:
             f"{name} is too large: with each passage counted once for each of its questions, the "
             f"limit is {tables.MOST_CHARACTERS:,} characters. Split it into smaller files."
         )
+
+
+def _unmarked(passage: str) -> str:
+    for marker in _MARKERS:
+        if passage.rstrip().endswith(marker):
+            return _field("passage", passage.rstrip().removesuffix(marker).rstrip(), len(passage))
+    return passage
 
 
 def _unpadded(question: object) -> object:

@@ -1,10 +1,11 @@
 """Which column holds what: told by the usual names, or chosen by the user."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from caesar.data import tables
+from caesar.data.tables import Table
 from caesar.errors import InputError
 
 _ANSWER = (
@@ -15,6 +16,7 @@ _NAMES = {  # for each role, the plain names and then those that serve if there 
     "passage": (
         r"(passage|context|paragraph)s?(text)?",
         r"text|document|story|article|content|source(text)?",
+        r"(document|story|article|review)(text)?",
     ),
     "question": (r"questions?(text)?", r"query|q|prompt"),
     "answer": (r"gold", rf"{_ANSWER}(text)?", rf"{_ANSWER}(text)?1", r"a|target"),
@@ -64,23 +66,26 @@ def is_header(cells: Sequence[str]) -> bool:
     return bool(named("question", cells) and named("passage", cells))
 
 
-def guess(columns: Sequence[str]) -> dict[str, str]:
-    """The column for each role whose column is plain from its name."""
-    found = {role: named(role, columns) for role in ROLES}
-    return {role: fitting[0] for role, fitting in found.items() if len(fitting) == 1}
+def guess(table: Table, taken: Collection[str] = ()) -> dict[str, str]:
+    """The column for each role whose column is plain from its name, or from the layout."""
+    free = [column for column in table.columns if column not in taken]
+    found = {role: named(role, free) for role in ROLES}
+    known = {role: column for role, column in table.roles.items() if column in free}
+    return {role: fitting[0] for role, fitting in found.items() if len(fitting) == 1} | known
 
 
-def is_plain(columns: Sequence[str]) -> bool:
-    return {"passage", "question", "answer"} <= guess(columns).keys()
+def is_plain(table: Table) -> bool:
+    return {"passage", "question", "answer"} <= guess(table).keys()
 
 
-def resolve(columns: Sequence[str], chosen: Mapping[str, str], name: str) -> Columns:
+def resolve(table: Table, chosen: Mapping[str, str], name: str) -> Columns:
     """`chosen` gives a role's column by name, or "" for none. The other roles are guessed."""
+    columns = table.columns
     roles = {role: _find(column, columns, name) for role, column in chosen.items()}
     free = [column for column in columns if column not in roles.values()]
-    roles = dict.fromkeys(ROLES, "") | guess(free) | roles
+    roles = dict.fromkeys(ROLES, "") | guess(table, roles.values()) | roles
     for role in ("passage", "question", "answer"):
-        rivals = role not in chosen and len(named(role, free)) > 1
+        rivals = role not in {*chosen, *table.roles} and len(named(role, free)) > 1
         if rivals or (role != "answer" and not roles[role]):
             raise UnclearError(
                 f"It is not clear which column of {name} holds the {role}: it has "

@@ -7,6 +7,7 @@ from itertools import islice, zip_longest
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
+from caesar.data import metrics
 from caesar.data.records import GoldAnswer
 from caesar.data.tables import text_of
 
@@ -17,6 +18,8 @@ ABSENT = "Flagged", "the gold answer is not in the passage, though it is still s
 MOST_GOLDS = 50
 _MOST_PLACES = 1_000
 _LONGEST_LITERAL = 20_000
+_LONGEST_TYPESET = 300
+_LETTERS = re.compile(f"{'|'.join(metrics.LIGATURES.values())}|.", re.DOTALL)
 _LITERAL = re.compile(r"""\[\s*(\]|['"{])|\{\s*['"]""")
 _NUMPY_ARRAY = re.compile(r"array\((\[.*?\])(,\s*dtype=[^)]*)?\)", re.DOTALL)
 _SEPARATORS = ("|", "\n", ";")
@@ -51,6 +54,13 @@ def claims(answer: Any, start: Any, passage: str) -> Iterator[Claim]:
         yield Claim(text_of(answer), _offset(next(iter(_listed(start)), None)))
 
 
+def lists_none(answer: Any) -> bool:
+    """Whether a cell is Hugging Face's object with empty lists, or that object as text."""
+    if isinstance(answer, str) and answer.startswith("{"):
+        answer = _unpack(answer, "")
+    return isinstance(answer, dict) and answer.get("text") == []
+
+
 def locate(claim: Claim, passage: str) -> tuple[GoldAnswer, tuple[str, str] | None]:
     """The answer at its true place, and the remark to make if that took a repair."""
     text, start, candidates = claim
@@ -59,34 +69,59 @@ def locate(claim: Claim, passage: str) -> tuple[GoldAnswer, tuple[str, str] | No
         return GoldAnswer(text, start, true), None
     text = text.strip()
     for pattern in _patterns(text, passage):
-        # "art" is sooner the word than a part of "start", unless an offset says otherwise.
-        whole = [] if start is not None else _matches(rf"(?<!\w){pattern}(?!\w)", passage)
-        if matches := whole or _matches(pattern, passage):
-            break
-    else:
-        return GoldAnswer(text, None), ABSENT
-    best = min(matches, key=lambda match: abs(match.start() - (start or 0)))
-    remark = RESPELT if best[0] != text else None
-    if start is not None:
-        return GoldAnswer(best[0], best.start()), remark or (
-            None if best.start() == start else MOVED
-        )
-    places = tuple(match.start() for match in matches if match[0] == best[0])
-    return GoldAnswer(best[0], best.start(), places if len(places) > 1 else ()), remark
+        if start is not None:
+            if best := _nearest(re.compile(pattern), passage, start):
+                moved = None if best.start() == start else MOVED
+                return GoldAnswer(best[0], best.start()), RESPELT if best[0] != text else moved
+        # "art" is sooner the word than a part of "start".
+        elif matches := _matches(rf"(?<!\w){pattern}(?!\w)", passage) or _matches(pattern, passage):
+            spelt = matches[0][0]
+            places = tuple(match.start() for match in matches if match[0] == spelt)
+            gold = GoldAnswer(spelt, places[0], places if len(places) > 1 else ())
+            return gold, RESPELT if spelt != text else None
+    return GoldAnswer(text, None), ABSENT
 
 
 def _patterns(text: str, passage: str) -> Iterator[str]:
-    """As written, and then in any case or spacing, with either kind of apostrophe or accent."""
+    """As written; in any case or spacing, with either apostrophe or accent; and as typeset."""
     if text in passage:
         yield re.escape(text)
     for form in dict.fromkeys([text, normalize("NFC", text), normalize("NFD", text)]):
         if len(" ".join(form.split())) <= min(len(passage), _LONGEST_LITERAL):
             loose = r"\s+".join(map(re.escape, form.split()))
             yield "(?i:" + re.sub("['’]", "['’]", loose) + ")"
+    typed = metrics.as_typed(text)
+    if 0 < len(typed) <= _LONGEST_TYPESET and typed in " ".join(metrics.as_typed(passage).split()):
+        yield f"(?:{metrics.UNSEEN})*+".join(map(_as_typeset, _LETTERS.findall(typed)))
+
+
+def _as_typeset(letters: str) -> str:
+    """Letters that a ligature may stand for, wholly or in part, or any one character."""
+    if len(letters) == 1:
+        return r"\s+" if letters == " " else re.escape(letters)
+    joined = [ligature for ligature, plain in metrics.LIGATURES.items() if plain == letters]
+    ways = (
+        f"{_as_typeset(letters[:cut])}(?:{metrics.UNSEEN})*+{_as_typeset(letters[cut:])}"
+        for cut in range(1, len(letters))
+    )
+    return f"(?:{'|'.join([*joined, *ways])})"
 
 
 def _matches(pattern: str, passage: str) -> list[re.Match[str]]:
     return list(islice(re.finditer(pattern, passage), _MOST_PLACES))
+
+
+def _nearest(pattern: re.Pattern[str], passage: str, start: int) -> re.Match[str] | None:
+    """Looks ever further from `start`, since a long passage may hold thousands of matches."""
+    start, reach = min(start, len(passage)), 64
+    while reach < 8 * (len(passage) + 64):
+        last = start + reach + len(pattern.pattern)
+        near = pattern.finditer(passage, max(start - reach, 0), last)
+        best = min(near, key=lambda match: abs(match.start() - start), default=None)
+        if best and abs(best.start() - start) <= reach:
+            return best
+        reach *= 8
+    return None
 
 
 def _unpack(text: str, passage: str) -> Any:
@@ -111,7 +146,7 @@ def _listed(value: Any) -> list[Any]:
 
 def _offset(value: Any) -> int | None:
     """A whole number, however a spreadsheet writes it: 1204, 1204.0, 1,204 or 1.204E+03."""
-    written = text_of(value).strip()
+    written = re.sub(r"^\((\d+), ?\d+\)$", r"\1", text_of(value).strip())  # (start, end)
     if re.fullmatch(r"\d(\.\d{1,15})?[eE]\+?0?\d", written):
         return round(float(written))
     match = re.fullmatch(r"(\d{1,9}|\d{1,3}[,.'\s]\d{3})([.,]0{1,2})?", written)

@@ -1,17 +1,35 @@
 """A user's file of questions, in any format that CAESAR reads, as a `DataSet`."""
 
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from caesar.data import building, columns, formats, tables
+from caesar.data.formats import json_files
 from caesar.data.records import DataSet
 from caesar.data.tables import File, Table
 from caesar.errors import InputError
 from caesar.system import files
 
-GZIP = b"\x1f\x8b"
+_ANALYSIS = b'{"format":"caesar-analysis"'
+
+
+def of(data: Any) -> DataSet:
+    """From a path, a DataFrame, a list of dicts, or anything else that JSON would hold."""
+    if isinstance(data, DataSet):
+        return data
+    if isinstance(data, str | os.PathLike):
+        return load(Path(data))
+    name = "The data"
+    with within_depth(name):
+        if not isinstance(value := tables.plain(data), list | dict):
+            raise InputError(
+                f"{name} must be a path, a DataFrame or a list of dicts, not {type(data).__name__}."
+            )
+        return from_sheets(_laid_out({"": json_files.table([("", value)], name)}, name), name)
 
 
 def load(
@@ -24,27 +42,30 @@ def load(
 
     `chosen` names the column for any of `columns.ROLES`. `header_row` is 0 if there is no header.
     """
-    sheets = read_sheets(files.read_bytes(path, tables.MOST_BYTES + 1), path.name, header_row)
+    sheets = read_sheets(read_bytes(path), path.name, header_row)
     return from_sheets(sheets, path.name, chosen, sheet)
 
 
 def read_sheets(data: bytes, name: str, header_row: int | None = None) -> dict[str, Table]:
     """Each table in a file, by the name of its sheet. Only a workbook has more than one."""
-    if len(data) > tables.MOST_BYTES:
-        raise tables.too_large(name)
-    if data.startswith(GZIP):
+    with within_depth(name):
+        return _laid_out(formats.sheets(File(name, unpacked(data, name), header_row)), name)
+
+
+def read_bytes(path: Path) -> bytes:
+    return files.read_bytes(path, tables.MOST_BYTES + 1)
+
+
+def unpacked(data: bytes, name: str) -> bytes:
+    tables.check_size(name, len(data))
+    data = files.unpacked(data, name, tables.MOST_BYTES + 1)
+    tables.check_size(name, len(data))
+    if data.startswith(_ANALYSIS):
         raise InputError(
-            f"{name} is compressed. Unpack it first; if it is a saved analysis, open it with "
-            "caesar analyse or on the Error analysis page."
+            f"{name} is a saved analysis. Open it with caesar analyse, or on the Error analysis "
+            "page."
         )
-    with _within_depth(name):
-        found = formats.sheets(File(name, data, header_row))
-        sheets = {title: formats.plain(table) for title, table in found.items()}
-    if any(len(table.columns) > tables.MOST_COLUMNS for table in sheets.values()):
-        raise tables.too_large(name)
-    if not any(table.rows or table.remarks for table in sheets.values()):
-        raise tables.not_a_data_set(name, "holds no questions")
-    return sheets
+    return data
 
 
 def from_sheets(
@@ -54,7 +75,7 @@ def from_sheets(
     sheet: str | None = None,
 ) -> DataSet:
     title = _choose_sheet(sheets, sheet, name)
-    with _within_depth(name):
+    with within_depth(name):
         data_set = building.build(sheets[title], chosen or {}, name)
     if len(sheets) == 1:
         return data_set
@@ -64,6 +85,16 @@ def from_sheets(
 def likely_sheets(sheets: Mapping[str, Table]) -> list[str]:
     """Those with passage and question columns, or all if none has."""
     return [t for t, table in sheets.items() if columns.is_header(table.columns)] or list(sheets)
+
+
+def _laid_out(found: Mapping[str, Table], name: str) -> dict[str, Table]:
+    sheets = {title: formats.plain(table) for title, table in found.items()}
+    for table in sheets.values():  # an export has columns of its own, on top of the user's
+        own = [c for c in table.columns if not (table.is_export and columns.has_role(c))]
+        tables.check_size(name, columns=len(own))
+    if not any(table.rows for table in sheets.values()):
+        raise tables.not_a_data_set(name, "holds no questions" if sheets else "is empty")
+    return sheets
 
 
 def _choose_sheet(sheets: Mapping[str, Table], sheet: str | None, name: str) -> str:
@@ -81,7 +112,7 @@ def _choose_sheet(sheets: Mapping[str, Table], sheet: str | None, name: str) -> 
 
 
 @contextmanager
-def _within_depth(name: str) -> Iterator[None]:
+def within_depth(name: str) -> Iterator[None]:
     try:
         yield
     except RecursionError as error:

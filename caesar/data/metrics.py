@@ -1,17 +1,28 @@
-"""Exact match and F1, as SQuAD 1.1 defines them."""
+"""Exact match and F1 of two texts, as SQuAD 1.1 defines them. `scoring` applies them."""
 
 import re
 import string
 from collections import Counter
 from collections.abc import Iterable
 
+UNSEEN = r"(?<=\w)[-\xad\u2010] *\r?\n\s*(?=\w)|[\xad\u200b-\u200f\u2060\ufeff]"
+"""What typesetting leaves in a word: a soft hyphen, a zero-width mark, a break at a line's end."""
+LIGATURES = {"ﬃ": "ffi", "ﬄ": "ffl", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬅ": "st", "ﬆ": "st"}
+
+_UNSEEN = re.compile(UNSEEN)
+_SPELT_OUT = str.maketrans(LIGATURES)
 _PUNCTUATION = str.maketrans("", "", string.punctuation)
 _ARTICLES = re.compile(r"\b(a|an|the)\b")
 
 
+def as_typed(text: str) -> str:
+    """Without the traces of typesetting, which a person who types a gold answer does not see."""
+    return _UNSEEN.sub("", text).translate(_SPELT_OUT)
+
+
 def normalise(answer: str) -> list[str]:
     """The words of an answer, without case, punctuation or articles."""
-    return _ARTICLES.sub(" ", answer.lower().translate(_PUNCTUATION)).split()
+    return _ARTICLES.sub(" ", as_typed(answer).lower().translate(_PUNCTUATION)).split()
 
 
 def exact_match(prediction: str, golds: Iterable[str]) -> bool:

@@ -44,7 +44,7 @@ class Remark(NamedTuple):
     place: str
     """Such as "row 7"."""
     action: str
-    """Skipped, Repaired or Flagged."""
+    """Skipped, Repaired, Joined or Flagged."""
     reason: str
 
 
@@ -63,9 +63,11 @@ class DataSet:
     def summary(self) -> str:
         passages = len({record.passage for record in self.records})
         with_gold = sum(bool(record.golds) for record in self.records)
+        none = sum(record.unanswerable for record in self.records)
+        without = f" and {none:,} with no answer" if none else ""
         return (
             f"{self.name}: {counted(len(self.records), 'question')} on "
-            f"{counted(passages, 'passage')}, {with_gold:,} with a gold answer."
+            f"{counted(passages, 'passage')}, {with_gold:,} with a gold answer{without}."
         )
 
 

@@ -2,11 +2,12 @@
 
 import json
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from caesar.data.records import Remark
 from caesar.errors import InputError
@@ -19,6 +20,9 @@ MOST_ROWS = 250_000
 MOST_CELLS = 5_000_000
 MOST_COLUMNS = 200
 MOST_CHARACTERS = 500_000_000
+
+LOST = "\n"
+"""A cell whose value the file lacks. It is blank, but is not taken for one that was left empty."""
 
 LAYOUTS = (
     "CAESAR reads SQuAD JSON; Hugging Face's flat layout (context, question, answers) as JSON, "
@@ -35,19 +39,21 @@ class File:
 
     @property
     def suffix(self) -> str:
-        return PurePath(self.name).suffix.lower()
+        return PurePath(self.name.lower().removesuffix(".gz")).suffix
 
     @cached_property
     def text(self) -> str:
         try:
             return files.decode(self.data, self.name)
-        except InputError as error:
+        except files.NotTextError as error:
             raise not_a_data_set(self.name, "is not a file of questions") from error
 
 
 class Row(NamedTuple):
     place: str
-    cells: Mapping[str, object]
+    cells: Mapping[str, Any]
+    fault: str = ""
+    """Why the row cannot be used, if that is already known."""
 
 
 @dataclass(frozen=True)
@@ -57,12 +63,19 @@ class Table:
     remarks: Sequence[Remark] = ()
     is_spreadsheet: bool = False
     is_export: bool = False
+    roles: Mapping[str, str] = field(default_factory=dict)
+    """The column for any role that the layout knows, whatever its name."""
 
     @staticmethod
-    def of(rows: Sequence[Row], remarks: Sequence[Remark] = ()) -> "Table":
+    def of(rows: Sequence[Row]) -> "Table":
         """From rows that each name their own cells."""
         columns = dict.fromkeys(column for row in rows for column in row.cells)
-        return Table(list(columns), rows, remarks)
+        return Table(list(columns), rows)
+
+    def rewritten(self, change: Callable[[Mapping[str, Any]], Mapping[str, Any]]) -> "Table":
+        """With each row's cells as `change` gives them."""
+        rows = [row if row.fault else Row(row.place, change(row.cells)) for row in self.rows]
+        return replace(self, columns=Table.of(rows).columns, rows=rows)
 
 
 def text_of(cell: object) -> str:
@@ -81,12 +94,51 @@ def text_of(cell: object) -> str:
     return str(cell)
 
 
+def plain(value: Any) -> Any:
+    """A caller's data as JSON would give it. A DataFrame becomes a list of its rows."""
+    if isinstance(value, str | bytes):
+        return value
+    if hasattr(value, "to_dict") and hasattr(value, "isna"):  # pandas, which is slow to import
+        value = value.astype(object).where(value.notna(), None)
+        if value.ndim == 2 and any(name and name not in value for name in value.index.names):
+            value = value.reset_index()
+        is_listed = value.ndim == 1 and value.index.inferred_type == "integer"
+        value = value.to_dict("records") if value.ndim == 2 else value if is_listed else dict(value)
+    if hasattr(value, "tolist"):  # NumPy's arrays and numbers
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {str(key): plain(each) for key, each in value.items()}
+    is_list = isinstance(value, Iterable) and not isinstance(value, str | bytes)
+    return [plain(each) for each in value] if is_list else value
+
+
 def not_a_data_set(name: str, why: str) -> InputError:
     return InputError(f"{name} {why}. {LAYOUTS}")
 
 
-def too_large(name: str) -> InputError:
+def too_large(name: str, most: int, what: str) -> InputError:
     return InputError(
-        f"{name} is too large: the limits are {MOST_MEGABYTES} MB once unpacked, {MOST_ROWS:,} "
-        f"rows, {MOST_COLUMNS} columns and {MOST_CELLS:,} values. Split it into smaller files."
+        f"{name} is too large: it has over {most:,} {what}. Split it into smaller files."
     )
+
+
+def check_size(name: str, size: int = 0, rows: int = 0, columns: int = 0, values: int = 0) -> None:
+    """Refuse a file, naming the limit that it has passed. `size` is in bytes, once unpacked."""
+    for amount, most, what in (
+        (size / 2**20, MOST_MEGABYTES, "MB once unpacked"),
+        (rows, MOST_ROWS, "rows"),
+        (columns, MOST_COLUMNS, "columns"),
+        (values, MOST_CELLS, "values"),
+    ):
+        if amount > most:
+            raise too_large(name, most, what)
+
+
+def count_outside(quoted: re.Pattern[str], marks: str, text: str) -> int:
+    """A bound on the values in a text: its `marks`, less those in quoted prose if that matters.
+
+    Tiny values take far more room once parsed than they do in a file, so they are counted first.
+    """
+    if sum(map(text.count, marks)) > MOST_CELLS:
+        text = quoted.sub("", text, count=2 * MOST_CELLS)
+    return sum(map(text.count, marks))

@@ -1,6 +1,11 @@
 """Reading and writing whole files, with errors that a user can act on."""
 
+import gzip
+import io
+import os
+import tempfile
 import uuid
+import zlib
 from pathlib import Path
 
 import charset_normalizer
@@ -8,8 +13,14 @@ import charset_normalizer
 from caesar import limits
 from caesar.errors import InputError
 
+GZIP = b"\x1f\x8b"
+
 _CODECS = ["utf_8", "utf_16", "cp1252"]
 _PASSAGE_BYTES = 4 * limits.PASSAGE_CHARACTERS + 4
+
+
+class NotTextError(InputError):
+    """The bytes are no kind of text."""
 
 
 def read_bytes(path: Path, most: int = -1) -> bytes:
@@ -20,13 +31,43 @@ def read_bytes(path: Path, most: int = -1) -> bytes:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
 
 
+def unpacked(data: bytes, name: str, most: int) -> bytes:
+    """The first `most` bytes of a gzipped file's contents. Any other file is given back whole."""
+    if not data.startswith(GZIP):
+        return data
+    try:
+        return gzip.GzipFile(fileobj=io.BytesIO(data)).read(most)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(
+            f"{name} is a gzip file that is cut short or damaged. Copy or pack it again."
+        ) from error
+
+
 def decode(data: bytes, name: str) -> str:
     """The text in `data`, which came from the file called `name`."""
     # With no sample to judge, the first encoding that fits wins, however odd the text looks in it.
     match = charset_normalizer.from_bytes(data, steps=1, chunk_size=0, cp_isolation=_CODECS).best()
+    if not (match and match.encoding.startswith("utf")):
+        _refuse_damaged(data, name)
     if match is None:
-        raise InputError(f"{name} is not a text file. Save it as UTF-8 text and try again.")
-    return str(match)
+        raise NotTextError(f"{name} is not a text file. Save it as UTF-8 text and try again.")
+    if 4 * (text := str(match)).count("\0") > len(text):
+        raise InputError(
+            f"{name} is full of zero bytes: it is UTF-16 with no byte-order mark, or is not text. "
+            "Save it as UTF-8 and try again."
+        )
+    return text
+
+
+def _refuse_damaged(data: bytes, name: str) -> None:
+    """UTF-8 with a stray byte would pass as Windows-1252, with every accent garbled."""
+    sound = data.decode(errors="ignore")
+    if 0 < len(data) - len(sound.encode()) <= len(sound) - len(sound.encode("ascii", "ignore")):
+        line = data.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
+        raise InputError(
+            f"{name} is UTF-8 text with a damaged character on line {line:,}. Type that character "
+            "again, and save the file as UTF-8."
+        )
 
 
 def write_bytes(path: Path, data: bytes) -> None:
@@ -48,10 +89,14 @@ def write_bytes(path: Path, data: bytes) -> None:
 
 def check_destination(out: Path, data: Path) -> None:
     """Before a long run on the questions in `data`, not after it."""
-    if out.is_dir():
-        raise InputError(f"{out} is a folder. Give the name of a file to write.")
-    if out.exists() and data.exists() and out.samefile(data):
-        raise InputError(f"{out} is the file of questions itself. Write to another file.")
+    try:
+        if out.is_dir():
+            raise InputError(f"{out} is a folder. Give the name of a file to write.")
+        if out.exists() and data.exists() and out.samefile(data):
+            raise InputError(f"{out} is the file of questions itself. Write to another file.")
+        tempfile.TemporaryFile(dir=next(filter(os.path.lexists, out.absolute().parents))).close()
+    except OSError as error:
+        raise InputError(f"Cannot save {out}: {error.strerror}. Choose another place.") from error
 
 
 def decode_passage(data: bytes, name: str) -> str:

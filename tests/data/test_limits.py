@@ -8,11 +8,14 @@ import sys
 import zipfile
 
 import openpyxl
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from caesar import InputError
 from caesar.data import tables
+from caesar.data.formats import exported
 
 CAPPED = """
 import json, openpyxl, pyarrow.compute, pyarrow.parquet, resource, sys
@@ -75,20 +78,21 @@ ENTITY = (
 )
 ONE_PASSAGE = {"context": "word " * 90_000, "qas": [{"question": "Why?"}] * 2_000}
 FILES = {
-    "rows.csv": (lambda: "passage,question\n" + "a,b\n" * (tables.MOST_ROWS + 9), "too large"),
-    "columns.csv": (lambda: "passage,question" + ",c" * 300 + "\na,b", "too large"),
-    "cells.csv": (lambda: "passage,question\n" + "," * 6_000_000, "too large"),
-    "values.json": (lambda: "[" + "{}," * 3_000_000 + "{}]", "too large"),
-    "passages.json": (lambda: json.dumps(ONE_PASSAGE), "too large"),
+    "rows.csv": (lambda: "passage,question\n" + "a,b\n" * (tables.MOST_ROWS + 9), "250,000 rows"),
+    "columns.csv": (lambda: "passage,question" + ",c" * 300 + "\na,b", "200 columns"),
+    "cells.csv": (lambda: "passage,question\n" + "," * 6_000_000, "5,000,000 values"),
+    "values.json": (lambda: "[" + "{}," * 3_000_000 + "{}]", "5,000,000 values"),
+    "passages.json": (lambda: json.dumps(ONE_PASSAGE), "500,000,000 characters"),
+    "hidden.csv": (lambda: 'passage,question\na"' + "," * 6_000_000 + '"', "5,000,000 values"),
     "deep.json": (lambda: "[" * 200_000 + "]" * 200_000, "nested too deeply"),
     "deep.jsonl": (lambda: '{"a":1}\n' + '{"data":[' * 200_000, "nested too deeply"),
     "deep.answers": (lambda: '{"a":' * 200_000, "nested too deeply"),
-    "unpacks.xlsx": (padded_workbook, "too large"),
-    "lies.xlsx": (lambda: padded_workbook(claimed_size=10), "too large"),
+    "unpacks.xlsx": (padded_workbook, "200 MB"),
+    "lies.xlsx": (lambda: padded_workbook(claimed_size=10), "200 MB"),
     "entity.xlsx": (lambda: sheet_of(ENTITY), "is damaged"),
-    "repeats.parquet": (repeating_parquet, "too large"),
-    "borrows.parquet": (borrowing_parquet, "too large"),
-    "packed.json": (lambda: gzip.compress(MEGABYTE) * 2_000, "is compressed"),
+    "repeats.parquet": (repeating_parquet, "200 MB"),
+    "borrows.parquet": (borrowing_parquet, "200 MB"),
+    "packed.json": (lambda: gzip.compress(MEGABYTE) * 2_000, "200 MB"),
     "unpacks.analysis": (lambda: HEADER + gzip.compress(MEGABYTE) * 2_000, "too large"),
     "one-line.analysis": (lambda: gzip.compress(MEGABYTE) * 2_000, "not a saved analysis"),
     "deep.analysis": (lambda: gzip.compress(b'{"a":' * 200_000), "not a saved analysis"),
@@ -110,4 +114,35 @@ def said(tmp_path_factory):
 @pytest.mark.parametrize("name", [*FILES, "bytes.csv"])
 def test_it_is_refused_with_the_cause(said, name):
     assert name in said[name]
-    assert (FILES[name][1] if name in FILES else "too large") in said[name]
+    assert (FILES[name][1] if name in FILES else "200 MB") in said[name]
+
+
+PROSE = "one, two, [three], {four}, " * 12
+ORDINARY = {
+    "f.csv": lambda rows: rows.to_csv(index=False),
+    "f.json": lambda rows: rows.to_json(orient="records"),
+    "f.jsonl": lambda rows: rows.assign(context_tokens=[[["one", 0]] * 50] * len(rows)).to_json(
+        orient="records", lines=True
+    ),
+    "f.xlsx": lambda rows: rows.to_excel(file := io.BytesIO(), index=False) or file.getvalue(),
+}
+
+
+@pytest.mark.parametrize("name", ORDINARY)
+def test_only_values_count_as_values(load, monkeypatch, name):
+    monkeypatch.setattr(tables, "MOST_CELLS", 1_500)
+    rows = pd.DataFrame(
+        {"passage": PROSE, "question": [f"Is {n}?" for n in range(300)], "a": "one"}
+    )
+    assert len(load(name, ORDINARY[name](rows)).records) == 300
+    with pytest.raises(InputError, match=r"too large: it has over 1,500 values\. Split"):
+        load(name, ORDINARY[name](pd.concat([rows] * 2)))
+
+
+def test_the_export_of_the_widest_file_opens_again(load):
+    own = [f"label {number}" for number in range(tables.MOST_COLUMNS - 2)]
+    header = ["id", "title", "passage", "question", "gold", "gold_start", "tags", "note"]
+    row = ["a", "", "Tin came.", "What?", "Tin", 0, "", ""]
+    header += [*exported.RESULT_COLUMNS, *own]
+    [record] = load("f.csv", exported.to_csv(header, [row + ["x"] * (len(header) - 8)])).records
+    assert list(record.extra) == own

@@ -1,6 +1,7 @@
 """The same questions in every format and as people save them, and files that are not questions."""
 
 import csv
+import gzip
 import io
 import json
 from datetime import datetime, timedelta
@@ -12,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from caesar import InputError
-from caesar.data import loading, practice, predictions
+from caesar.data import loading, practice, scoring
 from caesar.data.records import GoldAnswer, Record
 
 MILL = 'The café at Øster was built in 1874; it cost "£1,200".\nIts code is 007.'
@@ -38,7 +39,7 @@ def table(rows, **dialect):
     return file.getvalue()
 
 
-def workbook(formats=None, **sheets):
+def workbook(formats=None, merged=(), **sheets):
     book = openpyxl.Workbook()
     book.remove(book.active)
     for title, rows in sheets.items():
@@ -47,6 +48,8 @@ def workbook(formats=None, **sheets):
             sheet.append(row)
         for cell, number_format in (formats or {}).items():
             sheet[cell].number_format = number_format
+        for cells in merged:
+            sheet.merge_cells(cells)
     book.save(file := io.BytesIO())
     return file.getvalue()
 
@@ -80,6 +83,8 @@ SAVINGS = {
     "flat.parquet": pd.DataFrame(FLAT).to_parquet(),
     "groups.parquet": pd.DataFrame(FLAT, index=[3, 9, 4, 1]).to_parquet(row_group_size=1),
     "clean.csv": CSV,
+    "packed.tsv.gz": gzip.compress(table([HEADER, *ROWS], delimiter="\t").encode()),
+    "packed.jsonl.gz": gzip.compress("\n".join(LINES).encode()),
     "CAPITALS.CSV": CSV,
     "no-extension": CSV,
     "bom.csv": CSV.encode("utf-8-sig"),
@@ -117,6 +122,10 @@ def golds(load, passage, answer, start=""):
         (TIN, "came  BACK", "", [("came back", 27)], "Repaired 1 row"),
         ("It is Oda’s café.", "Oda's cafe\u0301", "", [("Oda’s café", 6)], "Repaired 1 row"),
         ("They start with art.", "art", "", [("art", 16)], ""),
+        ("Oda Venn ran. " * 5000, "Oda Venn", 56001, [("Oda Venn", 56000)], "Repaired 1 row"),
+        ("Tin. " + "x " * 900, "Tin", 99_999, [("Tin", 0)], "Repaired 1 row"),
+        ("It burnt par\xadaf\u200bﬁn.", "paraffin", "", [("par\xadaf\u200bﬁn", 9)], "Repaired"),
+        ("It held lime-\nstone.", "limestone", 8, [("lime-\nstone", 8)], "Repaired 1 row"),
         ("x " * 600 + "x", "x", "1,200", [("x", 1200)], ""),
         (TIN, "first|back", "", [("first", 9), ("back", 32)], ""),
         (TIN, '["Tin", "back"]', "[23, 32]", [("Tin", 23), ("back", 32)], ""),
@@ -140,7 +149,7 @@ def test_a_gold_without_an_offset_may_be_any_of_its_places(load):
 
 def test_a_gold_that_is_not_in_the_passage_is_still_scored(load):
     data = load("f.csv", table([HEADER[:4], ["a", TIN, "What came?", "Zinc"]]))
-    scores = predictions.score(data.records, {"a": "zinc"})
+    scores = scoring.totals(data.records, {"a": "zinc"})
     assert (scores.scored, scores.exact_match) == (1, 100)
 
 
@@ -158,14 +167,15 @@ def test_questions_with_no_gold_are_kept_and_not_scored(load):
     ]
     data = load("f.json", nested((TIN, questions)))
     assert [record.unanswerable for record in data.records] == [True, False, False, False]
-    scores = predictions.score(data.records, dict.fromkeys("xyzc", "Tin"))
+    scores = scoring.totals(data.records, dict.fromkeys("xyzc", "Tin"))
     assert (scores.questions, scores.exact_match, scores.f1) == (4, 100, 100)
-    assert scores.notices[0].startswith("1 of 4 scored")
+    assert scores.notices[0].startswith("2 of 4 scored")
 
 
 def test_every_row_has_an_id_of_its_own_that_is_the_same_on_reload(load):
     rows = [
-        {"context": TIN, "question": "What?"} | given for given in ({}, {}, {"id": 7}, {"id": 7})
+        {"context": TIN, "question": "What?"} | given
+        for given in ({}, {}, {"id": 7}, {"id": 7, "question": "Who?"})
     ]
     first, again = ([r.id for r in load("f.json", json.dumps(rows)).records] for _ in range(2))
     assert first == again
@@ -182,7 +192,7 @@ def test_every_row_has_an_id_of_its_own_that_is_the_same_on_reload(load):
         ("a" * 500_001, "Who?", "the passage is longer than the limit of 500,000 characters"),
         (TIN, "a" * 1_001, "the question is longer than the limit of 1,000 characters"),
         (TIN, "Who\ud800?", "it has a character that is not valid Unicode"),
-        ([TIN], "Who?", "the passage is not text"),
+        ([3], "Who?", "the passage is not text"),
     ],
     ids=range(7),
 )
@@ -230,6 +240,58 @@ def test_a_cell_reads_as_it_was_shown(load, value, number_format, shown):
     assert record.golds == (GoldAnswer(shown, 6),)
 
 
+def test_a_merged_cell_belongs_to_each_of_its_rows(load):
+    rows = [["Quiz"], HEADER[1:4], [TIN, "What came?", "Tin"], [None, "What came back?", None]]
+    data = load("f.xlsx", workbook(merged=["A1:C1", "A3:A4", "C3:C4"], Sheet=rows))
+    assert [(r.passage, r.gold_texts) for r in data.records] == [(TIN, ["Tin"])] * 2
+    assert not data.notices
+
+
+def test_a_formula_with_no_stored_value_is_named_and_borrows_no_passage(load):
+    rows = [HEADER[1:4], [TIN, "What came?", "=LEFT(A2,3)"], ["=A9", "When?"], [None, "Why?"]]
+    data = load("f.xlsx", workbook(Sheet=rows))
+    assert [record.question for record in data.records] == ["What came?"]
+    assert "a formula has no stored value" in data.notices[0]
+    assert "(cell C2, cell A3)" in data.notices[0]
+    assert "Skipped 2 rows: the passage is empty (row 3, row 4)." in data.notices
+
+
+def test_rows_under_a_skipped_passage_do_not_take_the_one_before_it(load):
+    data = load("f.csv", "passage,question\nTin came.,What?\nZinc, too, came.,Who?\n,Why?\n")
+    assert [record.question for record in data.records] == ["What?"]
+    assert data.notices[1] == "Skipped 1 row: the passage is empty (row 4)."
+
+
+@pytest.mark.parametrize(
+    "rows", [[[TIN, "Who?"], ["", "", "Tin"]], [[TIN, "", "Tin"], ["", "Who?"]]]
+)
+def test_a_missing_question_is_reported_as_that(load, rows):
+    data = load("f.csv", table([HEADER[1:4], *rows]))
+    assert [r.reason for r in data.remarks if r.action == "Skipped"] == ["the question is empty"]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        FLAT,
+        iter(FLAT),
+        json.loads(SAVINGS["squad.json"]),
+        pd.DataFrame(ROWS, columns=HEADER).set_index("id"),
+        pd.DataFrame(ROWS, columns=HEADER).convert_dtypes().assign(note=pd.NA),
+        pd.read_parquet(io.BytesIO(SAVINGS["flat.parquet"])),  # with NumPy arrays in its cells
+    ],
+    ids=range(6),
+)
+def test_data_in_memory_gives_the_same_records(data):
+    assert loading.of(data).records == RECORDS
+
+
+@pytest.mark.parametrize("data", [None, 3, [], pd.DataFrame(), [("Tin came.", "What?")]], ids=str)
+def test_other_objects_are_refused(data):
+    with pytest.raises(InputError, match="The data"):
+        loading.of(data)
+
+
 def test_unclear_columns_are_listed_and_can_be_chosen(load):
     contents = table([["Nr", "Blurb", "Ask", "Key", "At", "Level"], *([*r, "hard"] for r in ROWS)])
     with pytest.raises(InputError, match=r"'Blurb', 'Ask'.*--passage-column"):
@@ -263,8 +325,12 @@ def test_of_two_sheets_of_questions_neither_is_guessed(load):
         ("f.xlsx", SAVINGS["clean.xlsx"][:-300], "is damaged"),
         ("f.xls", b"\xd0\xcf\x11\xe0" + bytes(99), "Save it as .xlsx"),
         ("f.csv", 'passage,question\n"Tin came,Who?\n', "quotation mark out of place"),
+        ("f.csv.gz", SAVINGS["packed.tsv.gz"][:-20], "gzip file that is cut short"),
+        ("f.csv", CSV.encode().replace(b"first", b"fir\x92st"), "damaged character on line 6"),
+        ("f.csv", CSV.encode("utf-16-le"), "UTF-16 with no byte-order mark"),
+        ("f.csv", CSV.encode("utf-16-be"), "UTF-16 with no byte-order mark"),
     ],
-    ids=range(10),
+    ids=range(14),
 )
 def test_what_is_not_a_data_set_is_refused_with_the_cause(load, name, contents, message):
     with pytest.raises(InputError, match=message):
@@ -297,7 +363,16 @@ def records_or_input_error(name, data):
 
 
 @pytest.mark.parametrize(
-    "name", ["squad.json", "lines.jsonl", "pandas.csv", "tabs.tsv", "flat.parquet", "clean.xlsx"]
+    "name",
+    [
+        "squad.json",
+        "lines.jsonl",
+        "pandas.csv",
+        "tabs.tsv",
+        "flat.parquet",
+        "clean.xlsx",
+        "packed.tsv.gz",
+    ],
 )
 @given(at=st.floats(0, 1), cut=st.integers(0, 40), junk=st.binary(max_size=8))
 def test_a_damaged_file_gives_records_or_an_input_error(name, at, cut, junk):

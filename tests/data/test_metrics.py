@@ -11,6 +11,11 @@ from caesar.data import metrics
         ("in 1874", ["1874", "In 1874."], True, 1),
         ("red red kiln", ["red kiln door"], False, 2 / 3),
         ("theatre", ["atre"], False, 0),
+        ("par\xadaf\u200bfin", ["paraffin"], True, 1),
+        ("flour", ["ﬂour"], True, 1),
+        ("lime-\r\nstone", ["limestone"], True, 1),
+        ("well-\nknown", ["well-known"], True, 1),
+        ("x²", ["x2"], False, 0),
         ("", ["kiln"], False, 0),
     ],
 )

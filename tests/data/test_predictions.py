@@ -1,35 +1,106 @@
+import gzip
+import json
+
+import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from caesar import InputError
 from caesar.data import predictions
-from caesar.data.records import GoldAnswer, Record
+from caesar.data.predictions import Guess
+
+PLAIN = (Guess("1874"),)
+SCORED = (Guess("1874", 0.75),)
+RANKED = (Guess("1874", 0.75), Guess("Oda", 0.25))
+FORMS = [
+    ('{"7": "1874"}', PLAIN),
+    ('{"7": 1874}'.encode("utf-16"), PLAIN),
+    (gzip.compress(predictions.to_json({"7": "1874"})), PLAIN),
+    ('[{"id": 7, "prediction_text": "1874"}]', PLAIN),
+    ('{"id": 7, "prediction": "1874"}', PLAIN),
+    ('{"7": null}', (Guess(""),)),
+    ('{"7": []}', (Guess(""),)),
+    ('{"7": ["1874", 0.75]}', SCORED),
+    ('{"7": {"answer": "1874", "score": 0.75, "start": 3, "end": 7}}', (Guess("1874", 0.75, 3),)),
+    ('{"7": ["1874", "Oda"]}', (Guess("1874"), Guess("Oda"))),
+    ('{"7": [["1874", 0.75], ["Oda", 0.25]]}', RANKED),
+    (
+        '{"7": [{"text": "1874", "probability": 0.75}, {"text": "Oda", "probability": 0.25}]}',
+        RANKED,
+    ),
+    (
+        '{"id": 7, "answer": "Oda", "score": 0.25}\n{"id": 7, "answer": "1874", "score": 0.75}',
+        RANKED,
+    ),
+    ("Id,PredictionString\n7,1874\n", PLAIN),
+    ("id;answer;prediction;confidence\n7;Oda;1874;0,75\n", SCORED),
+    ("qid\trank\ttext\n7\t2\tOda\n7\t1\t1874\n", (Guess("1874"), Guess("Oda"))),
+    ("id,prediction\n7\n", (Guess(""),)),
+    ("id,gold,gold_start,prediction,blame\n7,Oda,0,'-3,words\n", (Guess("-3"),)),
+    (pd.DataFrame({"id": [7], "prediction": ["1874"]}).to_parquet(), PLAIN),
+]
 
 
-def test_a_missing_prediction_scores_zero_and_a_stranger_is_reported():
-    records = [Record(i, "An old red kiln.", "What?", (GoldAnswer("red kiln", 7),)) for i in "abcd"]
-    scores = predictions.score(
-        records, {"a": "The red kiln!", "b": "kiln", "c": "old", "z": "kiln"}
-    )
-    assert scores.exact_match == 25
-    assert scores.f1 == pytest.approx(100 * (1 + 2 / 3) / 4)
-    assert "No prediction was given for 1 question" in scores.notices[0]
-    assert "Ignored 1 prediction" in scores.notices[1]
+def parse(contents):
+    return predictions.parse(contents.encode() if isinstance(contents, str) else contents, "mine")
+
+
+@pytest.mark.parametrize(("contents", "guesses"), FORMS, ids=range(len(FORMS)))
+def test_each_form(contents, guesses):
+    found = parse(contents)
+    assert found.ranked == {"7": guesses}
+    assert (found.answers, found.notices) == ({"7": guesses[0].text}, [])
+
+
+def test_odds_may_stand_beside_each_answer_or_in_a_file_of_their_own():
+    found = parse('[{"id": "a", "prediction_text": "", "no_answer_probability": 0.5}]')
+    assert found.odds == {"a": 0.5}
+    for odds in (b'{"a": 0.5}', b"id,null_odds\na,0.5\n"):
+        assert predictions.parse_odds(odds, "odds") == found.odds
+    with pytest.raises(InputError, match="no number for the id 'a'"):
+        predictions.parse_odds(b'{"a": "Oda"}', "odds")
+    with pytest.raises(InputError, match="from the same run"):
+        predictions.of({"a": "Oda"}, odds={"b": 0.5})
+
+
+def test_a_repeated_id_is_reported():
+    found = parse("id,prediction\na,Oda\na,tin\n")
+    assert found.answers == {"a": "Oda"}
+    assert "repeats an id 1 time" in found.notices[0]
 
 
 @pytest.mark.parametrize(
-    "data",
+    ("contents", "message"),
     [
-        b'{"7": "1874"}',
-        '{"7": 1874}'.encode("utf-16"),
-        b'[{"id": 7, "prediction_text": "1874"}]',
-        predictions.to_json({"7": "1874"}),
+        ("", "not in a form"),
+        ("3", "not in a form"),
+        ("[1]", "not in a form"),
+        ('{"data": []}', "not in a form"),
+        ('{"a": ', "not valid JSON"),
+        ('{"a": -3.5, "b": 2}', "file of no-answer odds"),
+        ("id,passage,question,answer\na,Oda ran.,Who?,Oda\n", "not in a form"),
+        ("id,prediction\na,one, two\n", "row 2: it has more cells"),
     ],
 )
-def test_layouts(data):
-    assert predictions.parse(data, "p.json") == {"7": "1874"}
+def test_what_is_not_predictions_is_refused(contents, message):
+    with pytest.raises(InputError, match=f"mine .*{message}"):
+        parse(contents)
 
 
-@pytest.mark.parametrize("data", [b"", b'{"a": ', b"[1]", b'{"data": []}', b"3"])
-def test_what_is_not_predictions_is_refused(data):
-    with pytest.raises(InputError, match=r"p\.json is not"):
-        predictions.parse(data, "p.json")
+KEYS = st.sampled_from(["id", "a", "text", "score", "start", "rank", "null_odds", "predictions"])
+
+
+@given(
+    st.recursive(
+        st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=2),
+        lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner),
+    )
+)
+def test_any_json_gives_answers_or_an_input_error(value):
+    for contents in (value, {"a": value}, [{"id": "a", "text": value, "score": value}]):
+        try:
+            answers = parse(json.dumps(contents)).answers
+        except InputError:
+            continue
+        assert all(isinstance(answer, str) for answer in answers.values())

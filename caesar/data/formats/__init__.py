@@ -5,27 +5,36 @@ Each is a module here with two functions, `recognise` and `read`, and a name in 
 
 from collections.abc import Iterable
 from importlib import import_module
-from typing import TypeVar
+from types import ModuleType
 
 from caesar.data.tables import File, Table
 
 KINDS = ("excel", "parquet", "json_files", "delimited")
 """From a `File` to its tables, by the name of each sheet. The last takes any text."""
 
-LAYOUTS = ("exported",)
+LAYOUTS = (
+    "exported",
+    "label_studio",
+    "mrqa",
+    "subjqa",
+    "hotpot",
+    "ranges",
+)
 """From a `Table`, whatever kind of file held it, to one with a question a row, in plain text."""
 
-_Read = TypeVar("_Read")
+
+def kind(file: File) -> ModuleType | None:
+    return _first(KINDS, file)
 
 
 def sheets(file: File) -> dict[str, Table]:
-    return _first(KINDS, file, {})
+    return module.read(file) if (module := kind(file)) else {}
 
 
 def plain(table: Table) -> Table:
-    return _first(LAYOUTS, table, table)
+    return module.read(table) if (module := _first(LAYOUTS, table)) else table
 
 
-def _first(names: Iterable[str], given: File | Table, otherwise: _Read) -> _Read:
+def _first(names: Iterable[str], given: File | Table) -> ModuleType | None:
     modules = (import_module(f"{__name__}.{name}") for name in names)
-    return next((module.read(given) for module in modules if module.recognise(given)), otherwise)
+    return next((module for module in modules if module.recognise(given)), None)

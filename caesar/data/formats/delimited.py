@@ -2,19 +2,22 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from caesar.data import columns, tables
-from caesar.data.records import Remark
 from caesar.data.tables import File, Row, Table
 from caesar.errors import InputError
 
-Line = tuple[int, Sequence[str]]
+Line = tuple[int, list[str]]
 """A row's number as a spreadsheet shows it, and its cells."""
 
 _SEPARATORS = (",", "\t", ";", "|")
+_QUOTED = r'(?<![^{}\r\n])"(?:[^"]++|"")*+"?'
+_NOTHING = re.compile(r"\A")
+_WIDEST = 2 * tables.MOST_COLUMNS  # a layout may leave columns out, so the limit itself comes later
 _TOP_ROWS = 30  # where the header is looked for
 
 
@@ -25,9 +28,9 @@ def recognise(file: File) -> bool:
 def read(file: File) -> dict[str, Table]:
     text, name = file.text, file.name
     csv.field_size_limit(tables.MOST_BYTES)
-    if max(map(text.count, _SEPARATORS)) > tables.MOST_CELLS:
-        raise tables.too_large(name)
     separator, spaced = _dialect(text)
+    quoted = _NOTHING if separator == "\t" else re.compile(_QUOTED.format(re.escape(separator)))
+    tables.check_size(name, values=tables.count_outside(quoted, separator, text))
     rows = csv.reader(_file(text), delimiter=separator, skipinitialspace=spaced, strict=True)
     try:
         lines = collect(rows, name)
@@ -43,42 +46,42 @@ def read(file: File) -> dict[str, Table]:
     return {"": table(lines, file.header_row, name, separated=True)}
 
 
-def collect(rows: Iterable[Sequence[str]], name: str) -> list[Line]:
+def collect(rows: Iterable[list[str]], name: str) -> list[Line]:
     """The rows that are not empty."""
     lines: list[Line] = []
     cells = 0
     for number, row in enumerate(rows, 1):
         cells += len(row) or 1
-        if cells > tables.MOST_CELLS or len(lines) > tables.MOST_ROWS:
-            raise tables.too_large(name)
-        if any(cell.strip() for cell in row):
+        if any(cell.strip() or cell == tables.LOST for cell in row):
             lines.append((number, row))
+        tables.check_size(name, rows=len(lines) - _TOP_ROWS, values=cells)
     return lines
 
 
 def table(lines: Sequence[Line], header_row: int | None, name: str, separated: bool) -> Table:
     if header_row is None:
         header_row = _header_row(lines[:_TOP_ROWS])
-    header = next((cells for number, cells in lines if number == header_row), ())
-    body = [(number, cells) for number, cells in lines if number > header_row]
-    rows, remarks = [], []
-    for number, cells in body:
+    header = next((cells for number, cells in lines if number == header_row), [])
+    body = []
+    for number, cells in lines:
+        if number <= header_row:
+            continue
         if cells == header:
-            remarks.append(Remark(f"row {number}", "Skipped", "it repeats the header"))
+            body.append((number, cells[:0], "it repeats the header"))
         elif separated and header and any(cell.strip() for cell in cells[len(header) :]):
-            reason = "it has more cells than the header, so one may need quotation marks"
-            remarks.append(Remark(f"row {number}", "Skipped", reason))
+            fault = "it has more cells than the header, so one may need quotation marks"
+            body.append((number, cells[: len(header)], fault))
         else:
-            rows.append((number, cells))
-    filled = {i for _, row in [(0, header), *rows] for i, cell in enumerate(row) if cell.strip()}
-    if len(filled) > tables.MOST_COLUMNS:
-        raise tables.too_large(name)
+            body.append((number, cells, ""))
+    sound = (cells for _, cells, fault in body if not fault)
+    filled = {i for cells in (header, *sound) for i, cell in enumerate(cells) if cell.strip()}
+    tables.check_size(name, rows=len(body), columns=len(filled) if len(filled) > _WIDEST else 0)
     names = dict(_names(header, sorted(filled)))
-    named = [
-        Row(f"row {number}", {names[i]: cell for i, cell in enumerate(cells) if i in names})
-        for number, cells in rows
+    rows = [
+        Row(f"row {number}", {names[i]: cell for i, cell in enumerate(cells) if i in names}, fault)
+        for number, cells, fault in body
     ]
-    return Table(list(names.values()), named, remarks, is_spreadsheet=True)
+    return Table(list(names.values()), rows, is_spreadsheet=True)
 
 
 def _header_row(top: Sequence[Line]) -> int:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from caesar.data import columns
-from caesar.data.tables import Row, Table, text_of
+from caesar.data.tables import Table, text_of
 
 RESULT_COLUMNS = (
     "prediction",
@@ -53,13 +53,18 @@ def recognise(table: Table) -> bool:
 
 
 def read(table: Table) -> Table:
-    """A table that CAESAR exported, without its results or apostrophes."""
-    kept = {column: _unguarded(column) for column in table.columns if column not in RESULT_COLUMNS}
+    """Without its results or apostrophes."""
+    kept = [column for column in table.columns if column not in RESULT_COLUMNS]
+    return unguarded(replace(table, columns=kept, is_export=True))
+
+
+def unguarded(table: Table) -> Table:
+    names = {column: _unguarded(column) for column in table.columns}
     rows = [
-        Row(place, {name: _unguarded(text_of(cells.get(column))) for column, name in kept.items()})
-        for place, cells in table.rows
+        row._replace(cells={n: _unguarded(text_of(row.cells.get(c))) for c, n in names.items()})
+        for row in table.rows
     ]
-    return replace(table, columns=list(kept.values()), rows=rows, is_export=True)
+    return replace(table, columns=list(names.values()), rows=rows)
 
 
 def _guarded(cell: object) -> object:

@@ -3,22 +3,27 @@
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from caesar.data import tables
-from caesar.data.records import Remark
 from caesar.data.tables import File, Row, Table
 from caesar.errors import InputError
 
 _NESTING = ("data", "paragraphs", "qas")
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+_TOKENS = ("context_tokens", "question_tokens")  # most of an MRQA file, and of no use here
+_DECODER = json.JSONDecoder(
+    strict=False, object_pairs_hook=lambda pairs: {k: v for k, v in pairs if k not in _TOKENS}
+)
+_NOT_AN_OBJECT = "it is not a JSON object"
 
 
 def parse(text: str, name: str) -> Any:
     """The value in a JSON text, which may be of any depth or size."""
-    _check_size(text, name)
+    tables.check_size(name, values=_values(text))
     try:
-        return json.loads(text, strict=False)
+        return _DECODER.decode(text)
     except RecursionError as error:
         raise tables.not_a_data_set(name, "is nested too deeply") from error
     except ValueError as error:
@@ -35,47 +40,51 @@ def recognise(file: File) -> bool:
 
 def read(file: File) -> dict[str, Table]:
     text, name = file.text, file.name
-    remarks: list[Remark] = []
-    _check_size(text, name)
-    items = _lines(text) if _is_lines(text, name) else [("", parse(text, name))]
+    found = table(_lines(text, name) if is_lines(file) else [("", parse(text, name))], name)
+    if all(row.fault for row in found.rows):
+        parse(text, name)  # says where the fault is, if the file is not JSON Lines after all
+    return {"": found}
+
+
+def table(items: Iterable[tuple[str, Any]], name: str) -> Table:
+    """From values as JSON gives them, each with the line that it is on, or ""."""
     rows: list[Row] = []
     values = 0
     for line, item in items:
         for cells in _flatten(item, {}):
-            place = line or f"question {len(rows) + len(remarks) + 1}"
-            if isinstance(cells, dict):
-                rows.append(Row(place, cells))
-                values += len(cells)
-            else:
-                remarks.append(Remark(place, "Skipped", "it is not a JSON object"))
-            if len(rows) + len(remarks) > tables.MOST_ROWS or values > tables.MOST_CELLS:
-                raise tables.too_large(name)
-    if not rows and remarks:
-        parse(text, name)  # says where the fault is, if the file is not JSON Lines after all
-    return {"": Table.of(rows, remarks)}
+            place = line or f"question {len(rows) + 1}"
+            is_object = isinstance(cells, dict)
+            rows.append(Row(place, cells) if is_object else Row(place, {}, _NOT_AN_OBJECT))
+            values += len(rows[-1].cells)
+            tables.check_size(name, rows=len(rows), values=values)
+    return Table.of(rows)
 
 
-def _check_size(text: str, name: str) -> None:
-    """Tiny values take far more room once parsed than they do in a file."""
-    if text.count(",") + text.count("[") + text.count("{") > tables.MOST_CELLS:
-        raise tables.too_large(name)
-
-
-def _is_lines(text: str, name: str) -> bool:
+def is_lines(file: File) -> bool:
     """The first line tells, and the name only where that line is damaged."""
-    first, *rest = map(str.strip, re.split(r"[\r\n]", text.strip(), maxsplit=1))
+    first, *rest = map(str.strip, re.split(r"[\r\n]", file.text.strip(), maxsplit=1))
     if not rest or first == "{" or first.startswith("["):
         return False
-    return (first.startswith("{") and first.endswith("}")) or name.lower().endswith(".jsonl")
+    return (first.startswith("{") and first.endswith("}")) or file.suffix == ".jsonl"
 
 
-def _lines(text: str) -> Iterator[tuple[str, Any]]:
+def _values(text: str) -> int:
+    return tables.count_outside(_STRING, ",[{", text)
+
+
+def _lines(text: str, name: str) -> Iterator[tuple[str, Any]]:
+    is_large, values = _values(text) > tables.MOST_CELLS, 0
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
         if line.strip():
+            tables.check_size(name, values=_values(line))
             try:
-                yield f"line {number}", json.loads(line.rstrip().removesuffix(","), strict=False)
+                item = _DECODER.decode(line.rstrip().removesuffix(","))
             except ValueError:
-                yield f"line {number}", None
+                item = None
+            if is_large:  # only what is kept counts
+                values += len(re.findall(r"[,\[{]", _STRING.sub("", json.dumps(item))))
+                tables.check_size(name, values=values)
+            yield f"line {number}", item
 
 
 def _flatten(item: Any, inherited: dict[str, Any]) -> Iterator[Any]:

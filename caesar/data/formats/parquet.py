@@ -35,12 +35,8 @@ def _checked(data: bytes, name: str) -> Any:
     metadata = pq.read_metadata(pa.BufferReader(data))
     groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
     chunks = [group.column(index) for group in groups for index in range(group.num_columns)]
-    if (
-        metadata.num_rows > tables.MOST_ROWS
-        or sum(chunk.num_values for chunk in chunks) > tables.MOST_CELLS
-        or sum(chunk.total_uncompressed_size for chunk in chunks) > tables.MOST_BYTES
-    ):
-        raise tables.too_large(name)
+    size = sum(chunk.total_uncompressed_size for chunk in chunks)
+    tables.check_size(name, size, metadata.num_rows, values=sum(c.num_values for c in chunks))
     repeated = {chunk.path_in_schema for chunk in chunks if chunk.has_dictionary_page}
     file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=sorted(repeated))
     # In this encoding a value borrows from the one before, so each may be as long as all of them.
@@ -51,8 +47,7 @@ def _checked(data: bytes, name: str) -> Any:
         for part in file.iter_batches(at_once, [index], use_threads=False):
             parts.append(part)
             size += sum(map(_size, part.columns))
-            if size > tables.MOST_BYTES:
-                raise tables.too_large(name)
+            tables.check_size(name, size)
     table = pa.Table.from_batches(parts, file.schema_arrow)
     return table.drop_columns([c for c in table.column_names if c.startswith("__index_level")])
 

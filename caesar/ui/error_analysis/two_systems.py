@@ -38,7 +38,7 @@ def _choose(now: OpenAnalysis) -> None:
     @state.reporting("second")
     def uploaded() -> None:
         if file := session["second-file"]:
-            answers = predictions.parse(file.getvalue(), file.name)
+            answers = predictions.parse(file.getvalue(), file.name).answers
             work.set_second(now.entry.id, workspace.second_from(analysis, answers, file.name))
 
     say.title("Set a second system beside this one", "See which is right where, slice by slice.")

@@ -53,7 +53,7 @@ def questions(uploaded: UploadedFile, key: str) -> DataSet | None:
             _header_row(key)
         return None
     likely = loading.likely_sheets(sheets)
-    plain = len(likely) == 1 and columns.is_plain(sheets[likely[0]].columns)
+    plain = len(likely) == 1 and columns.is_plain(sheets[likely[0]])
     with st.expander("Preview, and choose the columns", expanded=not plain):
         sheet, chosen = _choices(sheets, likely[0], key)
     if not all(dict(chosen)[role] for role in ("passage", "question")):
@@ -91,7 +91,7 @@ def _choices(sheets: Mapping[str, Table], likeliest: str, key: str) -> tuple[str
     top = table.rows[:_ROWS_PREVIEWED]
     preview = {c: [text_of(row.cells.get(c))[:200] for row in top] for c in table.columns}
     st.dataframe(preview, hide_index=True)
-    guessed = columns.guess(table.columns)
+    guessed = columns.guess(table)
     with st.container(horizontal=True):
         chosen = tuple(
             (role, _column(label, table.columns, guessed.get(role), f"{key}-{sheet}-{role}"))

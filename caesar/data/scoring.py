@@ -1,0 +1,137 @@
+"""The one scorer: an answer's mark, and a system's scores on a set of questions."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
+
+from caesar.data import loading, metrics
+from caesar.data.predictions import Predictions
+from caesar.data.predictions import of as predictions_of
+from caesar.data.records import DataSet, Record, counted
+
+
+class Mark(NamedTuple):
+    exact_match: bool
+    f1: float
+    """From 0 to 1."""
+
+
+@dataclass(frozen=True)
+class Scores:
+    exact_match: float | None
+    """Percent, like `f1`, of the questions that have a gold answer. None if there are none."""
+    f1: float | None
+    questions: int
+    scored: int
+    notices: Sequence[str]
+    squad2: Mapping[str, float] | None = None
+    """As SQuAD 2.0's script gives them, if some questions have no answer or there are odds."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {key: value for key, value in asdict(self).items() if key != "squad2" or value}
+
+
+def mark(record: Record, answer: str | None) -> Mark | None:
+    """None if the question is not labelled. A missing answer is wrong; an empty one declines."""
+    if not (record.golds or record.unanswerable):
+        return None
+    if answer is None:
+        return Mark(False, 0.0)
+    if not record.golds:
+        return _mark_squad2(record, answer)
+    golds = record.gold_texts
+    return Mark(metrics.exact_match(answer, golds), metrics.f1(answer, golds))
+
+
+def totals(
+    records: Sequence[Record], answers: Mapping[str, str], odds: Mapping[str, float] | None = None
+) -> Scores:
+    """`odds` says, by id, how sure the system is that a question has no answer."""
+    labelled = [record for record in records if record.golds or record.unanswerable]
+    marks = [mark(record, answers.get(record.id)) for record in labelled if record.golds]
+    exact_match, f1 = _percent([m for m in marks if m]) if marks else (None, None)
+    notices = list(_notices(records, labelled, answers, odds))
+    is_squad2 = labelled and (odds or len(marks) < len(labelled))
+    squad2 = _squad2(labelled, answers, odds) if is_squad2 else None
+    return Scores(exact_match, f1, len(records), len(marks), notices, squad2)
+
+
+def report(data: DataSet, given: Predictions) -> dict[str, Any]:
+    """The scores as plain values, with every notice about the two files."""
+    scores = totals(data.records, given.answers, given.odds)
+    return scores.to_dict() | {"notices": [*data.notices, *given.notices, *scores.notices]}
+
+
+def score(data: Any, predictions: Any, no_answer_odds: Any = None) -> dict[str, Any]:
+    """Any system's scores: what `caesar score --json` prints.
+
+    `data` is a path, a DataFrame or a list of dicts. `predictions` is any of those, a dict of
+    answers by id, or a list of answers in the order of the questions. `no_answer_odds` is a path
+    or a dict of numbers by id.
+
+    >>> rows = [{"id": "a", "passage": "Oda built it.", "question": "Who?", "answer": "Oda"}]
+    >>> caesar.score(rows, {"a": "oda"})["f1"]
+    100.0
+    """
+    data_set = loading.of(data)
+    return report(data_set, predictions_of(predictions, data_set.records, no_answer_odds))
+
+
+def _mark_squad2(record: Record, answer: str | None) -> Mark:
+    """Unlike 1.1, it leaves out a gold with no words, and gives two empty answers an F1 of 1."""
+    if answer is None:
+        return Mark(False, 0.0)
+    if golds := [gold for gold in record.gold_texts if metrics.normalise(gold)]:
+        return Mark(metrics.exact_match(answer, golds), metrics.f1(answer, golds))
+    declined = not metrics.normalise(answer)
+    return Mark(declined, float(declined))
+
+
+def _squad2(
+    records: Sequence[Record], answers: Mapping[str, str], odds: Mapping[str, float] | None
+) -> dict[str, float]:
+    marks = {record.id: _mark_squad2(record, answers.get(record.id)) for record in records}
+    has_none = {record.id for record in records if not record.golds}
+    scores: dict[str, float] = {}
+    for prefix, wanted in (("", (True, False)), ("HasAns_", (False,)), ("NoAns_", (True,))):
+        if part := [m for id_, m in marks.items() if (id_ in has_none) in wanted]:
+            keys = (f"{prefix}{key}" for key in ("exact", "f1", "total"))
+            scores.update(zip(keys, (*_percent(part), len(part)), strict=True))
+    if not odds:
+        return scores
+    # Start by declining all that have odds, and then answer them one by one, the surest first.
+    order = sorted((id_ for id_ in odds if id_ in marks and id_ in answers), key=odds.__getitem__)
+    for index, key in enumerate(("best_exact", "best_f1")):
+        fixed = sum(marks[id_][index] for id_ in marks if id_ not in odds)
+        best = total = fixed + len(has_none.intersection(order))
+        threshold = 0.0
+        for id_ in order:
+            total += -bool(answers[id_]) if id_ in has_none else marks[id_][index]
+            if total > best:
+                best, threshold = total, odds[id_]
+        scores |= {key: 100 * best / len(marks), f"{key}_thresh": threshold}
+    return scores
+
+
+def _percent(marks: Sequence[Mark]) -> tuple[float, float]:
+    exact_match, f1 = (100 * sum(column) / len(marks) for column in zip(*marks, strict=True))
+    return exact_match, f1
+
+
+def _notices(
+    records: Sequence[Record],
+    labelled: Sequence[Record],
+    answers: Mapping[str, str],
+    odds: Mapping[str, float] | None,
+) -> Iterator[str]:
+    if len(labelled) < len(records):
+        yield (
+            f"{len(labelled):,} of {len(records):,} scored: a question that is not labelled is "
+            "left out of exact match and F1."
+        )
+    if missing := sum(record.id not in answers for record in labelled):
+        yield f"No prediction was given for {counted(missing, 'question')}: each scores 0."
+    if strangers := len(answers.keys() - {record.id for record in records}):
+        yield f"Ignored {counted(strangers, 'prediction')} whose id is not in the data."
+    if odds and (bare := sum(r.id in answers and r.id not in odds for r in labelled)):
+        yield f"No odds were given for {counted(bare, 'question')}: no threshold applies to them."
