@@ -51,6 +51,8 @@ class ReaderInfo:
     """Whether the paper's pointer network chooses its answer."""
     flattens: bool = False
     """Whether it heeds `flatten_attention`."""
+    gradients: bool = False
+    """Whether its backend can say, by a gradient, which words an answer depends on."""
 
 
 @dataclass(frozen=True)

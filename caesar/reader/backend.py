@@ -60,3 +60,10 @@ class Backend(Protocol):
 
     def weights(self) -> Mapping[str, Array]:
         return {}
+
+    def gradients(self, job: Job, first: int, last: int) -> Array:
+        """Only if `info.gradients`: for each row, the length of the gradient at its input.
+
+        The gradient is that of the log probability of the span from row `first` to row `last`.
+        """
+        raise NotImplementedError

@@ -17,6 +17,8 @@ from caesar.errors import InputError
 from caesar.model.network import Network
 from caesar.reader import calibration, checkpoint, notices, summariser
 from caesar.reader.backend import Backend, Job, Result
+from caesar.reader.backends import hub
+from caesar.reader.backends.huggingface import TransformerBackend
 from caesar.reader.backends.networks import NetworkBackend
 from caesar.reader.calibration import Calibration, Evidence
 from caesar.reader.checkpoint import Card
@@ -72,10 +74,11 @@ class Reader:
         self._calibration: Calibration | None = card.calibration
 
     @classmethod
-    def over(cls, backend: Backend) -> "Reader":
-        """A reader with any model behind it. It has no `card`."""
+    def over(cls, backend: Backend, lexicon: Lexicon | None = None) -> "Reader":
+        """A reader with any model behind it. It has no `card`. The summariser uses `lexicon`."""
         reader = cls.__new__(cls)
-        reader.lexicon, reader._backend, reader._calibration = Lexicon.load(), backend, None
+        reader.lexicon = lexicon or Lexicon.load()
+        reader._backend, reader._calibration = backend, None
         return reader
 
     @staticmethod
@@ -85,14 +88,16 @@ class Reader:
         *,
         vectors: str | Path | None = None,
     ) -> "Reader":
-        """A shipped reader by name, or a checkpoint by path. Each loads once in a process.
+        """A shipped reader's name, a checkpoint's path or `hf:NAME`. Each loads once in a process.
 
         `vectors` is for a checkpoint that was trained with a vector table of your own.
         """
-        path = checkpoint.locate(reader)
-        table = Path(vectors) if vectors else None
         with _LOADING:
-            return _load(path, path.stat().st_mtime_ns, devices.choose(device), table)
+            lexicon = Lexicon.load(Path(vectors) if vectors else None)
+            if name := hub.named(reader):
+                return _load_transformer(name, hub.stamp(name), devices.choose(device), lexicon)
+            path = checkpoint.locate(reader)
+            return _load(path, path.stat().st_mtime_ns, devices.choose(device), lexicon)
 
     @property
     def info(self) -> ReaderInfo:
@@ -143,6 +148,15 @@ class Reader:
         """Each answer with what `confidence` and `answerable` weigh, for fitting those."""
         for summary, result in self._run(pairs, self._settings({}), {}):
             yield _spans(summary.job, result)[0], _evidence(summary, result)
+
+    def gradients(self, reading: Reading) -> Array:
+        """For each row of a reading, how sharply its answer's probability moves with that word."""
+        if not self.info.gradients:
+            raise InputError(f"{self.name} gives no gradients. Use an hf: reader.")
+        passage = Document.passage(reading.passage, self.lexicon)
+        question = Document.question(reading.question, self.lexicon)
+        job, rows = Job(passage, question, np.array(reading.window)), reading.answer_rows
+        return self._backend.gradients(job, rows[0], rows[-1])
 
     def _settings(self, options: Options) -> _Settings:
         if unknown := options.keys() - Options.__annotations__.keys():
@@ -286,7 +300,11 @@ def _evidence(summary: _Summary, result: Result) -> Evidence:
 
 
 @lru_cache(maxsize=32)
-def _load(path: Path, modified: int, device: torch.device, vectors: Path | None) -> Reader:
+def _load(path: Path, modified: int, device: torch.device, lexicon: Lexicon) -> Reader:
     """`modified` is part of the key, so that a checkpoint that is trained again loads again."""
-    lexicon = Lexicon.load(vectors)
     return Reader(*checkpoint.load(path, lexicon), lexicon, device)
+
+
+@lru_cache(maxsize=4)
+def _load_transformer(name: str, stamp: object, device: torch.device, lexicon: Lexicon) -> Reader:
+    return Reader.over(TransformerBackend(name, device), lexicon)

@@ -114,10 +114,10 @@ def test_a_mistake_is_one_line(command, arguments, message):
 
 @pytest.mark.parametrize("arguments", ["evaluate f.csv", "analyse f.csv --out run"])
 def test_a_run_says_what_it_cut_and_that_the_gpu_was_short(command, monkeypatch, arguments):
-    def short(*arguments, real=NetworkBackend._forward):
+    def short(*arguments, real=NetworkBackend._forward, **options):
         if len(arguments[3]) > 1:
             raise torch.OutOfMemoryError
-        return real(*arguments)
+        return real(*arguments, **options)
 
     lines = ["passage;question", f"{PASSAGE};Who{' then' * 40}?", "мельница стоит;кто строил?"]
     Path("f.csv").write_text("\n".join(lines), "utf-8")
