@@ -1,7 +1,7 @@
 """The record of one question put to one passage: the answer, and the result of each stage."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from operator import attrgetter
 from typing import Any, Literal
@@ -75,6 +75,25 @@ class Sentence:
     """Its indexes into `Reading.tokens`."""
 
 
+class Trace(Mapping[str, Array]):
+    """Read-only, and unlike a mapping proxy it can be copied and sent to another process."""
+
+    def __init__(self, values: Mapping[str, Array] | None = None) -> None:
+        self._values = dict(values or {})
+
+    def __getitem__(self, name: str) -> Array:
+        return self._values[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __repr__(self) -> str:
+        return f"<Trace of {', '.join(self) or 'nothing'}>"
+
+
 def touched(parts: Sequence[Token] | Sequence[Sentence], start: int, end: int) -> range:
     """The indexes of the tokens or sentences that overlap the characters from `start` to `end`."""
     return range(
@@ -83,7 +102,7 @@ def touched(parts: Sequence[Token] | Sequence[Sentence], start: int, end: int) -
     )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Reading:
     """Offsets count characters of the text as given, and every end is exclusive.
 
@@ -127,11 +146,17 @@ class Reading:
     end_probabilities: Array
 
     notices: tuple[Notice, ...]
-    trace: Mapping[str, Array] = field(default_factory=dict)
+    trace: Mapping[str, Array] = field(default_factory=Trace)
     """The network's inner values by name, when read with `trace=True`."""
     abstains: bool = False
     """Whether the reader holds that there is no answer. `answer` is still its best span."""
     info: ReaderInfo = ReaderInfo("")
+
+    def __repr__(self) -> str:
+        question, answer = (" ".join(text.split()) for text in (self.question, self.answer.text))
+        question, answer = (text[:59] + "…" if text[60:] else text for text in (question, answer))
+        verdict = "abstains" if self.abstains else f"{self.confidence:.0%}"
+        return f"<Reading by {self.reader}: {question!r} → {answer!r} ({verdict})>"
 
     @property
     def doubtful(self) -> bool:

@@ -82,3 +82,32 @@ def made_up():
         ]
         outcomes += [right, when]
     return Analysis(DataSet("mills.csv", records), Setup("caesar", "abc123", "max", 200), outcomes)
+
+
+@pytest.fixture(scope="session")
+def tiny_transformer(tmp_path_factory):
+    """The folder of a small untrained BERT, saved as `Trainer` saves one. It takes 64 pieces."""
+    import string
+
+    import torch
+    import transformers
+
+    folder = tmp_path_factory.mktemp("models") / "tiny-bert"
+    letters = string.ascii_lowercase + string.digits
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "mill", "built", "who", "was"]
+    words += [*letters, *(f"##{letter}" for letter in letters), *string.punctuation]
+    vocabulary = {word: number for number, word in enumerate(words)}
+    transformers.BertTokenizer(vocab=vocabulary).save_pretrained(folder)
+    config = transformers.BertConfig(
+        vocab_size=len(words),
+        hidden_size=16,
+        num_hidden_layers=2,
+        num_attention_heads=4,
+        intermediate_size=32,
+        max_position_embeddings=66,
+        initializer_range=0.3,
+    )
+    with torch.random.fork_rng():
+        torch.manual_seed(0)
+        transformers.BertForQuestionAnswering(config).save_pretrained(folder)
+    return folder

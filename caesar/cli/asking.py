@@ -1,5 +1,6 @@
 """`caesar ask` and `caesar readers`."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +8,7 @@ import typer
 
 from caesar.cli import common
 from caesar.errors import InputError
+from caesar.reading import Reading
 from caesar.system import files
 
 app = typer.Typer()
@@ -45,10 +47,27 @@ def ask(
     if as_json:
         common.print_json(reading.to_dict())
         return
-    key = reading.sentences[reading.key_sentence]
-    print(reading.answer.text)
-    print(f"Confidence: {reading.confidence:.0%}")
-    print("Key sentence:", *passage[key.start : key.end].split())
+    print(*_lines(reading), sep="\n")
+
+
+def _lines(reading: Reading) -> Iterator[str]:
+    def quoted(sentences: range) -> str:
+        first, last = reading.sentences[sentences[0]], reading.sentences[sentences[-1]]
+        return " ".join(reading.passage[first.start : last.end].split())
+
+    answer, key = reading.answer, range(reading.key_sentence, reading.key_sentence + 1)
+    if reading.abstains:
+        yield "The passage does not seem to say."
+    yield "Best guess: " * reading.abstains + answer.text
+    whose = "" if reading.info.calibrated else " (the model's own)"
+    yield f"Confidence{whose}: {reading.confidence:.0%}"
+    own = reading.sentences_at(answer.start, answer.end)
+    if reading.selector and own == key:
+        yield f"Key sentence: {quoted(key)}"
+        return
+    yield f"In the sentence: {quoted(own)}"
+    if reading.selector and key[0] not in own:
+        yield f"Key sentence (another one): {quoted(key)}"
 
 
 @app.command()

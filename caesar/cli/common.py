@@ -11,7 +11,7 @@ from rich import progress
 from rich.console import Console
 
 ReaderOption = Annotated[
-    str, typer.Option("--reader", help="A name from `caesar readers`, or a checkpoint's path.")
+    str, typer.Option("--reader", help="A name from `caesar readers`, a checkpoint, or hf:NAME.")
 ]
 DeviceOption = Annotated[
     str,

@@ -20,7 +20,7 @@ def serve(
     ] = "127.0.0.1",
     reader: Annotated[
         list[str] | None,
-        typer.Option(help="A checkpoint's path, to offer on every page. May be repeated."),
+        typer.Option(help="A checkpoint or hf:NAME, to offer on every page. May be repeated."),
     ] = None,
     device: common.DeviceOption = "auto",
     vectors: common.VectorsOption = None,
@@ -33,7 +33,7 @@ def serve(
     _check_address(host, port)
     from caesar.ui import readers, server
 
-    readers.offer(reader or [], device, vectors)
+    common.tell(readers.offer(reader or [], device, vectors))
     server.serve(host, port)
 
 

@@ -1,6 +1,5 @@
 """A passage or a question that has been checked, tokenised and looked up."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,19 +8,11 @@ from numpy.typing import NDArray
 
 from caesar import limits
 from caesar.errors import InputError
+from caesar.text import language
 from caesar.text import tokens as text
 from caesar.text.tokens import Token
 from caesar.words.lexicon import Entries, Lexicon
 from caesar.words.vectors import UNKNOWN
-
-# The vector table holds many French, German, Spanish, Italian, Portuguese and Dutch words, so
-# those languages are told from English by their small words instead.
-_ENGLISH = re.compile(r"\b([Tt]he|and|of|to|is|was|are|by|for|that|with)\b")
-_NOT_ENGLISH = re.compile(
-    r"\b(le|la|les|des|du|une?|et|est|dans|pour|qui|que|de|el|los|las|una|y|por|del|en|con|il|di"
-    r"|che|della|nel|da|em|uma?|não|der|das|dem|den|und|ist|eine?|von|mit|wurde|een|het|van|uit)"
-    r"\s(?![A-Z])"  # not before a capital, as in "Otto von Essen"
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +51,7 @@ class Document:
         opens = np.zeros(len(self.tokens), np.bool_)
         for first in (sentence.start for sentence in self.sentences[1:]):
             before, after = self.tokens[first - 1 : first + 1]
-            opens[first] = "\n" in self.source[before.end : after.start]
+            opens[first] = len(f"{self.source[before.end : after.start]}.".splitlines()) > 1
         return opens
 
     @cached_property
@@ -70,8 +61,7 @@ class Document:
         A strange name is ordinary English, and does not count.
         """
         words = sum(token.text.isalpha() for token in self.tokens)
-        english, other = (len(small.findall(self.source)) for small in (_ENGLISH, _NOT_ENGLISH))
-        if not words or other > max(2, 3 * english, words / 10):
+        if not words or language.is_another(self.source):
             return 1.0
         unknown = (self.tokens[index].text for index in self.unknown.nonzero()[0])
         strange = sum(word.isalpha() and not word.istitle() for word in unknown)

@@ -1,30 +1,19 @@
 """What a user should be told about a reading, in plain sentences."""
 
-import re
 from collections.abc import Iterator
 
-from caesar.reader import calibration
+from caesar.reader import calibration, questions
 from caesar.reader.backend import Job
 from caesar.reading import Notice, ReaderInfo
 
-_YES_OR_NO = re.compile(
-    r"\W*(am|is|are|was|were|do|does|did|has|have|had|can|could|will|would|should)(n['\u2019]t)?\s"
-    r"(?!.*\b(or|who|whom|whose|what|which|when|where|why|how)\b)",
-    re.IGNORECASE | re.DOTALL,
-)
-_REQUEST = re.compile(
-    r"\W*((please|can you|could you)\s+)*"
-    r"(summari[sz]e|sum up|explain|translate|rewrite|write|tl;?dr)\b"
-    r"|.*\b(give|write)( me)? an? (\w+ )?summary\b"
-    r"|\W*what(['\u2019]s| is) (this|it|the)( (passage|text|article|story))? about\b",
-    re.IGNORECASE,
-)
 _ONE_FACT = "Ask for one fact, with who, what, when or where."
 _WORDS_NAMED = 5
 
 
-def about(info: ReaderInfo, job: Job, unknown_share: float, has_answer: bool) -> Iterator[Notice]:
-    """The gravest first."""
+def about(
+    info: ReaderInfo, job: Job, unknown_share: float, has_answer: bool, key_share: float
+) -> Iterator[Notice]:
+    """The gravest first. `key_share` is how much of the key sentence the summary holds."""
     passage, question, window = job
     if info.word_vectors and calibration.is_foreign(unknown_share):
         text = "The model reads English, and knows too few of these words to be trusted."
@@ -32,15 +21,21 @@ def about(info: ReaderInfo, job: Job, unknown_share: float, has_answer: bool) ->
     elif not has_answer:
         text = "The passage probably does not hold the answer to this question."
         yield Notice(text, "no answer", "doubt")
-    if _REQUEST.match(question.source):
+    if questions.is_request(question.source):
         text = (
             "The model cannot summarise, explain or write: it only quotes a few words of the "
             f"passage. {_ONE_FACT}"
         )
         yield Notice(text, "request", "doubt")
-    elif _YES_OR_NO.match(question.source):
+    elif questions.is_yes_or_no(question.source):
         text = "This looks like a yes-or-no question, and the model can only quote the passage."
         yield Notice(f"{text} {_ONE_FACT}", "yes or no", "doubt")
+    if key_share < 1:
+        text = (
+            f"A summary length of {len(window)} is too short for a whole sentence, so the model "
+            "chose among very few words. Raise it."
+        )
+        yield Notice(text, "summary too short", "doubt" if key_share < 0.7 else "warning")
     if question.uncut_length > (read := len(question.tokens)):
         text = (
             f"The question has {question.uncut_length} tokens, and only the first {read} were read."

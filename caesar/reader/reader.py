@@ -2,7 +2,7 @@
 
 import hashlib
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from itertools import islice
 from numbers import Integral
@@ -15,7 +15,7 @@ import torch
 from caesar import limits
 from caesar.errors import InputError
 from caesar.model.network import Network
-from caesar.reader import calibration, checkpoint, notices, summariser
+from caesar.reader import calibration, checkpoint, notices, rows, summariser
 from caesar.reader.backend import Backend, Job, Result
 from caesar.reader.backends import hub
 from caesar.reader.backends.huggingface import TransformerBackend
@@ -23,11 +23,12 @@ from caesar.reader.backends.networks import NetworkBackend
 from caesar.reader.calibration import Calibration, Evidence
 from caesar.reader.checkpoint import Card
 from caesar.reader.document import Document
-from caesar.reading import Array, ReaderInfo, Reading, Sentence, Span
+from caesar.reading import Array, ReaderInfo, Reading, Sentence, Span, Trace
 from caesar.system import devices
 from caesar.words.lexicon import Lexicon
 
 _PAIRS_AT_ONCE = 256
+_SHORTEST_SENTENCE = 5  # tokens. Fewer leave a model nothing to choose between.
 _LOADING = threading.Lock()
 
 
@@ -57,6 +58,8 @@ class _Settings(NamedTuple):
     selector: str | None
     length: int | None
     key: int | None
+    trace: bool
+    flatten: bool
 
 
 class Reader:
@@ -92,12 +95,13 @@ class Reader:
 
         `vectors` is for a checkpoint that was trained with a vector table of your own.
         """
+        table = Path(vectors) if vectors else None
         with _LOADING:
-            lexicon = Lexicon.load(Path(vectors) if vectors else None)
+            words = Lexicon.load(table).fingerprints
             if name := hub.named(reader):
-                return _load_transformer(name, hub.stamp(name), devices.choose(device), lexicon)
+                return _load(name, (hub.stamp(name), words), devices.choose(device), table)
             path = checkpoint.locate(reader)
-            return _load(path, path.stat().st_mtime_ns, devices.choose(device), lexicon)
+            return _load(path, (path.stat().st_mtime_ns, words), devices.choose(device), table)
 
     @property
     def info(self) -> ReaderInfo:
@@ -128,25 +132,26 @@ class Reader:
         return {name: _own(values) for name, values in self._backend.weights().items()}
 
     def read(self, passage: str, question: str, **options: Unpack[Options]) -> Reading:
-        return self.read_many([(passage, question)], **options)[0]
+        settings = self._settings(options)
+        return self._reading(*next(self._run([(None, (passage, question))], settings)), settings)
 
-    def read_many(
-        self, pairs: Iterable[tuple[str, str]], **options: Unpack[Options]
-    ) -> list[Reading]:
-        """What `read` gives for each (passage, question), in order, but in batches."""
+    def read_many(self, pairs: rows.Rows, **options: Unpack[Options]) -> list[Reading]:
+        """What `read` gives for each row, in order, but in batches.
+
+        A row is a (passage, question) pair, a dict with those keys, or one of a DataFrame's.
+        `context` may stand for `passage`.
+        """
         return list(self.stream(pairs, **options))
 
-    def stream(
-        self, pairs: Iterable[tuple[str, str]], **options: Unpack[Options]
-    ) -> Iterator[Reading]:
+    def stream(self, pairs: rows.Rows, **options: Unpack[Options]) -> Iterator[Reading]:
         """`read_many` for a large set: holds only a few hundred readings at a time."""
         settings = self._settings(options)
-        for summary, result in self._run(pairs, settings, options):
+        for summary, result in self._run(enumerate(rows.each(pairs)), settings):
             yield self._reading(summary, result, settings)
 
     def evidence(self, pairs: Iterable[tuple[str, str]]) -> Iterator[tuple[Span, Evidence]]:
         """Each answer with what `confidence` and `answerable` weigh, for fitting those."""
-        for summary, result in self._run(pairs, self._settings({}), {}):
+        for summary, result in self._run(enumerate(pairs), self._settings({})):
             yield _spans(summary.job, result)[0], _evidence(summary, result)
 
     def gradients(self, reading: Reading) -> Array:
@@ -155,13 +160,14 @@ class Reader:
             raise InputError(f"{self.name} gives no gradients. Use an hf: reader.")
         passage = Document.passage(reading.passage, self.lexicon)
         question = Document.question(reading.question, self.lexicon)
-        job, rows = Job(passage, question, np.array(reading.window)), reading.answer_rows
-        return self._backend.gradients(job, rows[0], rows[-1])
+        job, answer = Job(passage, question, np.array(reading.window)), reading.answer_rows
+        return self._backend.gradients(job, answer[0], answer[-1])
 
     def _settings(self, options: Options) -> _Settings:
         if unknown := options.keys() - Options.__annotations__.keys():
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-        if options.get("flatten_attention") and not self.info.flattens:
+        trace, flatten = options.get("trace", False), options.get("flatten_attention", False)
+        if flatten and not self.info.flattens:
             raise InputError(f"{self.name} has no attention to flatten. Use another reader.")
         selector, length = (
             options.get("selector") or self.info.selector,
@@ -170,50 +176,49 @@ class Reader:
         key = options.get("key_sentence")
         length = self.info.summary_length if length is None else length
         if (selector, length, key) == (None, None, None):
-            return _Settings(None, None, None)
+            return _Settings(None, None, None, trace, flatten)
         length = limits.WINDOW_TOKENS if length is None else length
         if not (isinstance(length, Integral) and 1 <= length <= limits.WINDOW_TOKENS):
             raise InputError(
                 f"The summary length must be a whole number from 1 to {limits.WINDOW_TOKENS}, the "
                 f"most tokens that the network reads, not {length!r}."
             )
-        return _Settings(str(selector or "align").strip().lower(), int(length), key)
+        return _Settings(summariser.check(selector or "align"), int(length), key, trace, flatten)
 
     def _run(
-        self, pairs: Iterable[tuple[str, str]], settings: _Settings, options: Options
+        self, numbered: Iterable[tuple[int | None, object]], settings: _Settings
     ) -> Iterator[tuple[_Summary, Result]]:
-        trace, flatten = options.get("trace", False), options.get("flatten_attention", False)
-        remaining = iter(pairs)
+        remaining = iter(numbered)
         while chunk := list(islice(remaining, _PAIRS_AT_ONCE)):
-            summaries = self._summarise(chunk, settings)
-            results = self._backend.run([summary.job for summary in summaries], trace, flatten)
+            passages: dict[str, Document] = {}
+            summaries = []
+            for index, row in chunk:
+                with rows.naming(index):
+                    text, asked = rows.pair(row)
+                    if not (isinstance(text, str) and text in passages):
+                        passages[text] = Document.passage(text, self.lexicon)
+                    question = Document.question(asked, self.lexicon)
+                    summaries.append(self._summarise(passages[text], question, settings))
+            jobs = [summary.job for summary in summaries]
+            results = self._backend.run(jobs, settings.trace, settings.flatten)
             yield from zip(summaries, results, strict=True)
 
-    def _summarise(self, pairs: Sequence[tuple[str, str]], settings: _Settings) -> list[_Summary]:
-        vectors = self.lexicon.vectors
-        passages: dict[str, Document] = {}
-        summaries: list[_Summary] = []
-        for passage_text, question_text in pairs:
-            if not (isinstance(passage_text, str) and passage_text in passages):
-                passages[passage_text] = Document.passage(passage_text, self.lexicon)
-            passage = passages[passage_text]
-            question = Document.question(question_text, self.lexicon)
-            alignment = summariser.align(passage, question, vectors)
-            selector = settings.selector or "align"
-            if selector == "align":
-                scores = alignment.scores
-            else:
-                scores = summariser.score(passage, question, selector, vectors)
-            key = int(scores.argmax()) if settings.key is None else settings.key
-            if not (isinstance(key, Integral) and 0 <= key < len(scores)):
-                raise InputError(
-                    f"The key sentence must be from 0 to {len(scores) - 1} for this passage, "
-                    f"not {key!r}."
-                )
-            length = settings.length or len(passage.tokens)
-            window = summariser.window(passage.sentences, scores, key, selector, length)
-            summaries.append(_Summary(Job(passage, question, window), alignment, scores, int(key)))
-        return summaries
+    def _summarise(self, passage: Document, question: Document, settings: _Settings) -> _Summary:
+        vectors, selector = self.lexicon.vectors, settings.selector or "align"
+        alignment = summariser.align(passage, question, vectors)
+        if selector == "align":
+            scores = alignment.scores
+        else:
+            scores = summariser.score(passage, question, selector, vectors)
+        key = int(scores.argmax()) if settings.key is None else settings.key
+        if not (isinstance(key, Integral) and 0 <= key < len(scores)):
+            raise InputError(
+                f"The key sentence must be from 0 to {len(scores) - 1} for this passage, "
+                f"not {key!r}."
+            )
+        length = settings.length or len(passage.tokens)
+        window = summariser.window(passage.sentences, scores, key, selector, length)
+        return _Summary(Job(passage, question, window), alignment, scores, int(key))
 
     def _reading(self, summary: _Summary, result: Result, settings: _Settings) -> Reading:
         passage, question, window = summary.job
@@ -222,8 +227,12 @@ class Reader:
         confidence, answerable = answer.probability, 1 - result.no_answer
         if self._calibration:
             confidence, answerable = self._calibration.judge(evidence)
+        # Of a few words one is sure to be likeliest, and no calibration has seen so few.
+        needed = max(len(passage.sentences[summary.key]), _SHORTEST_SENTENCE)
+        key_share = min(len(window) / min(needed, len(passage.tokens)), 1)
+        confidence *= key_share**2
         has_answer = answerable >= 0.5 and not result.abstains
-        told = notices.about(self.info, summary.job, evidence.unknown_share, has_answer)
+        told = notices.about(self.info, summary.job, evidence.unknown_share, has_answer, key_share)
         unknown, unknown_asked = (
             tuple(text.unknown.nonzero()[0].tolist()) if self.info.word_vectors else ()
             for text in (passage, question)
@@ -261,7 +270,7 @@ class Reader:
             start_probabilities=_own(start),
             end_probabilities=_own(end),
             notices=(*told, *result.notices),
-            trace={name: _own(values) for name, values in result.trace.items()},
+            trace=Trace({name: _own(values) for name, values in result.trace.items()}),
             abstains=result.abstains,
             info=self.info,
         )
@@ -278,13 +287,13 @@ def _spans(job: Job, result: Result) -> list[Span]:
     return spans
 
 
-def _ends(result: Result, rows: int) -> tuple[Array, Array]:
+def _ends(result: Result, length: int) -> tuple[Array, Array]:
     """The backend's own distributions, or else each row's share of its spans."""
     if result.start is not None and result.end is not None:
         return result.start, result.end
     firsts, lasts, chances = zip(*result.spans, strict=True)
     shares = np.array(chances) / sum(chances)
-    start, end = (np.bincount(each, shares, rows).astype(np.float32) for each in (firsts, lasts))
+    start, end = (np.bincount(each, shares, length).astype(np.float32) for each in (firsts, lasts))
     return start, end
 
 
@@ -300,11 +309,9 @@ def _evidence(summary: _Summary, result: Result) -> Evidence:
 
 
 @lru_cache(maxsize=32)
-def _load(path: Path, modified: int, device: torch.device, lexicon: Lexicon) -> Reader:
-    """`modified` is part of the key, so that a checkpoint that is trained again loads again."""
-    return Reader(*checkpoint.load(path, lexicon), lexicon, device)
-
-
-@lru_cache(maxsize=4)
-def _load_transformer(name: str, stamp: object, device: torch.device, lexicon: Lexicon) -> Reader:
-    return Reader.over(TransformerBackend(name, device), lexicon)
+def _load(source: Path | str, version: object, device: torch.device, table: Path | None) -> Reader:
+    """`version` is part of the key, so that a model or a table that is made again loads again."""
+    lexicon = Lexicon.load(table)
+    if isinstance(source, str):
+        return Reader.over(TransformerBackend(source, device), lexicon)
+    return Reader(*checkpoint.load(source, lexicon), lexicon, device)

@@ -55,11 +55,15 @@ def align(passage: Document, question: Document, vectors: Vectors) -> Alignment:
     return Alignment(np.concatenate(nearest), question.entries["idf"])
 
 
+def check(selector: str) -> str:
+    if (name := str(selector).strip().lower()) not in SELECTORS:
+        raise InputError(f"There is no selector {selector!r}. Use max, mean or align.")
+    return name
+
+
 def score(passage: Document, question: Document, selector: str, vectors: Vectors) -> Scores:
     """A score for each sentence. The paper's are the cosines of max- or mean-pooled vectors."""
-    if selector not in SELECTORS:
-        raise InputError(f"There is no selector {selector!r}. Use max, mean or align.")
-    if selector == "align":
+    if check(selector) == "align":
         return align(passage, question, vectors).scores
     cosines: Scores = _pool(passage, selector, vectors) @ _pool(question, selector, vectors)[0]
     return cosines

@@ -10,9 +10,10 @@ from typing import Any, Unpack
 
 import streamlit as st
 
+from caesar import limits
 from caesar.errors import InputError
 from caesar.reader import checkpoint
-from caesar.reader.backends import networks
+from caesar.reader.backends import hub, networks
 from caesar.reader.reader import Options, Reader
 from caesar.reading import ReaderInfo, Reading
 
@@ -36,17 +37,25 @@ class _Offer:
 _offer = _Offer()
 
 
-def offer(readers: Sequence[str | Reader], device: str, vectors: Path | None) -> None:
-    """Before serving: load these, and put them first. A path is named after its file."""
+def offer(readers: Sequence[str | Reader], device: str, vectors: Path | None) -> list[str]:
+    """Before serving: load these, and put them first. Gives why any transformer is left out."""
+    left_out = []
     _offer.first, _offer.own, _offer.device = [], {}, device
     for given in readers or [checkpoint.DEFAULT]:
         if isinstance(given, Reader):
             _add(given.name, given)
+        elif hub.named(given):
+            try:
+                reader = Reader.load(given, device)
+                _add(reader.info.title, reader)
+            except InputError as error:
+                left_out.append(f"{error} The app starts without it.")
         elif (path := checkpoint.locate(given)).parent == checkpoint.SHIPPED:
             _offer.first.append(path.stem)
             load(path.stem)
         else:
             _add(path.stem, Reader.load(path, device, vectors=vectors))
+    return left_out
 
 
 def _add(label: str, reader: Reader) -> None:
@@ -69,7 +78,13 @@ def comparisons() -> list[str]:
     return [name for name in checkpoint.shipped() if name not in CAESARS]
 
 
+def transformers() -> list[str]:
+    return [name for name, reader in _offer.own.items() if hub.named(reader.name)]
+
+
 def check(name: str) -> str:
+    """The name on offer. A transformer's may also be given as `hf:NAME`."""
+    name = next((own for own in transformers() if _offer.own[own].name.lower() == name), name)
     if name not in names():
         raise InputError(f"There is no reader {name[:60]!r}. Use one of {', '.join(names())}.")
     return name
@@ -94,7 +109,12 @@ def load(name: str) -> Reader:
 
 
 def read(reader: Reader, passage: str, question: str, **options: Unpack[Options]) -> Reading:
-    """`reader.read`, remembered, so that a click elsewhere on a page does not read again."""
+    """`reader.read`, remembered, so that a click elsewhere on a page does not read again.
+
+    A long passage is summarised for every reader, since no page could draw all of its tokens.
+    """
+    if len(passage) > _LONG_PASSAGE and not (options.get("summary_length") or reader.info.selector):
+        options["summary_length"] = limits.WINDOW_TOKENS
     remembered = _long_readings if len(passage) > _LONG_PASSAGE else _short_readings
     return remembered(reader, passage, question, **options)
 

@@ -61,7 +61,7 @@ class Lexicon:
     @staticmethod
     def load(table: Path | None = None) -> "Lexicon":
         """The shipped lexicon, or one with the vector table at `table`."""
-        return _load(table or vectors.SHIPPED)
+        return _load(Vectors.load(table or vectors.SHIPPED))
 
     def entries(self, words: Iterable[str]) -> Entries:
         return np.frombuffer(b"".join(map(self._entry, words)), ENTRY)
@@ -122,5 +122,5 @@ def _hash(word: str) -> int:
 
 
 @lru_cache(maxsize=2)
-def _load(table: Path) -> Lexicon:
-    return Lexicon(Vectors.load(table), Rarity.load())
+def _load(table: Vectors) -> Lexicon:
+    return Lexicon(table, Rarity.load())

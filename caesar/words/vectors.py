@@ -50,7 +50,8 @@ class Vectors:
 
     @staticmethod
     def load(path: Path = SHIPPED) -> "Vectors":
-        return _load(path)
+        """Once for each time that the file is written."""
+        return _load(path, path.stat().st_mtime_ns if path.is_file() else None)
 
     def save(self, path: Path) -> None:
         packed = bytearray(lzma.compress("\n".join(self.words).encode()))
@@ -109,7 +110,7 @@ class Vectors:
 
 
 @lru_cache(maxsize=2)
-def _load(path: Path) -> Vectors:
+def _load(path: Path, modified: int | None) -> Vectors:
     _, tensors = _FILE.load(path)
     try:
         arrays = {name: tensor.numpy() for name, tensor in tensors.items()}

@@ -58,3 +58,11 @@ def test_readers_lists_the_default_first(command):
     names = [card["name"] for card in json.loads(command("readers", "--json")[1])]
     assert names[0] == checkpoint.DEFAULT
     assert [line.split()[0] for line in command("readers")[1].splitlines()] == names
+
+
+def test_ask_gives_the_answers_own_sentence_when_the_key_sentence_is_another(command):
+    lines = command(*ASK, "--passage", PASSAGE, "--key-sentence", 1)[1].splitlines()
+    assert lines[2:] == [
+        "In the sentence: The café was built by Oda Venn in 1874.",
+        "Key sentence (another one): It burned down in 1901.",
+    ]

@@ -1,8 +1,13 @@
 import doctest
 import json
+import pickle
+import shutil
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -121,8 +126,9 @@ def test_no_answer_crosses_a_gap(reader):
         assert inside <= set(reading.window)
 
 
-def test_no_answer_runs_from_a_headline_into_its_byline(reader):
-    reading = reader.read("Mill Reopens\nOda Venn", "Who?")
+@pytest.mark.parametrize("gap", ["\n", "\r\n", "\r\r", "\u2029", "\n\n\n\n"], ids=ascii)
+def test_no_answer_runs_from_a_headline_into_its_byline(reader, gap):
+    reading = reader.read(f"Mill Reopens{gap}Oda Venn", "Who?")
     spans = {span.text for span in (reading.answer, *reading.alternatives)}
     assert spans == {"Mill", "Reopens", "Mill Reopens", "Oda", "Venn", "Oda Venn"}
 
@@ -213,8 +219,15 @@ def test_strange_names_are_still_english(reader):
     assert reading.notices == ("The model has no word vector for Zorblat, Quixlee, Vrandolf.",)
 
 
-def test_foreign_names_in_an_english_sentence_are_still_english(reader):
-    passage = "Juan de la Cruz and Mies van der Rohe met Otto von Essen in the Rue de la Paix."
+@pytest.mark.parametrize(
+    "passage",
+    [
+        "Juan de la Cruz and Mies van der Rohe met Otto von Essen in the Rue de la Paix.",
+        "Smith et al. measured latency. Wu et al. propose sparse attention. Li et al. disagree.",
+        "Ortega y Gasset, Ramón y Cajal, van der Waals, van den Berg, de la Torre.",
+    ],
+)
+def test_foreign_names_in_an_english_sentence_are_still_english(reader, passage):
     assert not any("reads English" in n for n in reader.read(passage, "Who met Otto?").notices)
 
 
@@ -250,6 +263,70 @@ def test_a_reading_cannot_be_changed_and_has_a_trace_only_on_request(paper_reade
     assert reading.trace["fused"].shape == (len(reading.window), 400)
     with pytest.raises(ValueError, match="read-only"):
         reading.start_probabilities[0] = 1
+    with pytest.raises(TypeError):
+        reading.trace["fused"] = None
+
+
+def test_a_reading_can_be_sent_to_another_process_and_prints_as_one_line(paper_reader):
+    reading = paper_reader.read(MILL, "Was it\nbuilt?", trace=True)
+    copy = pickle.loads(pickle.dumps(reading))
+    assert copy.to_dict() == reading.to_dict() and copy.trace.keys() == reading.trace.keys()
+    assert "yes or no" in {notice.kind for notice in copy.notices}
+    assert repr(reading).startswith("<Reading by caesar: 'Was it built?' → ")
+    assert len(repr(paper_reader.read(PIER, "What " * 100))) < 160
+
+
+@pytest.mark.parametrize("length", [1, 2, 3])
+def test_a_summary_of_a_few_tokens_gives_no_confident_answer(either, length):
+    reading = either.read(MILL, "Who built the mill?", summary_length=length)
+    assert reading.confidence < 0.1 and reading.doubtful
+    assert "summary too short" in {notice.kind for notice in reading.notices}
+    assert "summary too short" not in {n.kind for n in either.read("Oda", "Who?").notices}
+
+
+ROWS = [{"context": MILL, "question": "Who built it?"}, {"context": MILL, "question": "When?"}]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ROWS,
+        [{"id": 1, "question": row["question"], "passage": row["context"]} for row in ROWS],
+        pd.DataFrame(ROWS, index=[7, 7])[["question", "context"]],
+        pd.DataFrame(ROWS).to_numpy(),
+        list(pd.DataFrame(ROWS).itertuples()),
+    ],
+    ids=["context", "passage", "frame", "array", "named tuples"],
+)
+def test_rows_are_read_in_any_common_form(reader, rows):
+    asked = [(reading.passage, reading.question) for reading in reader.read_many(rows)]
+    assert asked == [(MILL, "Who built it?"), (MILL, "When?")]
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ([*ROWS, {"text": MILL, "question": "Who?"}], "^Row 3 .*keys text, question"),
+        ([*ROWS * 150, (MILL, " ")], r"^Row 301 \(index 300\): The question is empty"),
+        (pd.DataFrame([*ROWS, {"context": MILL}]), "^Row 3 .*question must be text"),
+        (["ab"], "^Row 1 .*not a .passage, question. pair"),
+        ([(MILL, "Who?", "Oda")], "^Row 1 "),
+        (ROWS[0], "list of rows"),
+    ],
+    ids=["keys", "empty", "missing cell", "text", "three", "one row"],
+)
+def test_a_bad_row_is_named_by_its_number(reader, rows, message):
+    with pytest.raises(InputError, match=message):
+        reader.read_many(rows)
+
+
+def test_a_vector_table_that_is_built_again_is_loaded_again(tmp_path):
+    fixtures = Path(__file__).parents[1] / "fixtures"
+    path = Path(shutil.copy(fixtures / "vectors-v1.safetensors", tmp_path))
+    table = Reader.load(fixtures / "checkpoint-v1.safetensors", vectors=path).lexicon.vectors
+    replace(table, mean=table.mean + 1).save(path)
+    with pytest.raises(InputError, match="trained with the vector table"):
+        Reader.load(fixtures / "checkpoint-v1.safetensors", vectors=path)
 
 
 def test_threads_get_one_reader_and_each_its_own_answer(reader):

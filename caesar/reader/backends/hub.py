@@ -1,5 +1,6 @@
 """Finding and loading a Hugging Face model: safetensors alone, and none of its own code."""
 
+import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -93,7 +94,7 @@ def _download(name: str) -> Path:
         answer = getattr(error.__cause__ or error, "response", None)
         if getattr(answer, "status_code", None) in (401, 403, 404):
             raise missing from error
-        if isinstance(error, OSError) and error.filename:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EACCES, errno.EROFS):
             cause, remedy = error.strerror, "Free some space, or set HF_HOME to another folder"
         else:
             cause = "the Hugging Face Hub cannot be reached, or HF_HUB_OFFLINE is set"
