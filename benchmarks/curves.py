@@ -19,17 +19,23 @@ app = typer.Typer(add_completion=False)
 def kept(train: Path, dev: Path, article_sample: int = 1_000) -> None:
     """Answers kept: on both sets whole, and on a sample of dev with each article as one text."""
     records = loading.load(dev).records
-    _publish("kept-dev", curves.kept(records))
-    _publish("kept-articles", curves.kept(retention.join_articles(records), article_sample))
-    _publish("kept-train", curves.kept(loading.load(train).records))
+    for name, questions, most in (
+        ("kept-dev", records, None),
+        ("kept-articles", retention.join_articles(records), article_sample),
+        ("kept-train", loading.load(train).records, None),
+    ):
+        measuring = curves.Measuring(questions, most, 0)
+        list(measuring.keeping())
+        _publish(name, measuring.curves["kept"])
 
 
 @app.command()
 def reading(dev: Path, reader: str = "caesar", sample: int = 1_000) -> None:
     """F1 and reading time on the CPU, on a sample of the dev set."""
-    f1, time = curves.reading(Reader.load(reader, "cpu"), loading.load(dev).records, sample)
-    _publish("f1-dev", f1)
-    _publish("time-dev", time)
+    measuring = curves.Measuring(loading.load(dev).records, 0, sample)
+    list(measuring.reading(Reader.load(reader, "cpu")))
+    for name, measured in measuring.curves.items():
+        _publish(f"{name}-dev", measured)
 
 
 def _publish(name: str, measured: curves.Curves) -> None:

@@ -5,8 +5,8 @@ import streamlit as st
 from caesar.analysis import curves
 from caesar.errors import InputError
 from caesar.ui import current, links, readers
-from caesar.ui.summariser import lengths
-from caesar.ui.widgets import editor, say, upload
+from caesar.ui.summariser import lengths, own_file
+from caesar.ui.widgets import editor, say
 
 say.heading(
     "How much of a passage must be read?",
@@ -37,5 +37,4 @@ say.section(
 lengths.costs(curves.shipped("f1-dev"), curves.shipped("time-dev"), "squad")
 
 say.section("The same curves on your file", "It needs passages, questions and their right answers.")
-if data_set := upload.data_set("lab-file"):
-    lengths.own_curves(reader, data_set)
+own_file.show(reader)

@@ -4,7 +4,7 @@ import json
 import random
 import time
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from itertools import product
@@ -29,7 +29,8 @@ SEED = 0
 
 SHIPPED = ASSETS / "curves"
 _VERSION = 1
-_TURN = 100  # questions
+_TURN = 50  # questions
+_POINTS = list(product(retention.SELECTORS, READING_LENGTHS))
 
 
 @dataclass(frozen=True)
@@ -47,55 +48,61 @@ class Curves:
         return self.lines[selector][self.lengths.index(length)]
 
 
-def kept(
-    records: Sequence[Record],
-    most: int | None = None,
-    advance: Callable[[float], object] = lambda share: None,
-) -> Curves:
-    """The percent of gold answers that each window keeps. `advance` is told the share done."""
-    placed = [record for record in records if any(g.start is not None for g in record.golds)]
-    chosen, done = _sample(placed, most), 0
+class Measuring:
+    """A file's curves, measured a short step at a time, so that others' work can go between."""
 
-    def count(questions: int) -> None:
-        nonlocal done
-        advance((done := done + questions) / len(chosen))
+    def __init__(
+        self, records: Sequence[Record], most_kept: int | None, most_read: int | None
+    ) -> None:
+        self._placed = [r for r in records if any(gold.start is not None for gold in r.golds)]
+        self._scorable = [record for record in records if record.golds]
+        if not self._placed:
+            raise InputError(
+                "No question has a gold answer that stands in its passage. Add answers that are "
+                "quoted from the passages."
+            )
+        self._to_keep, self._to_read = (
+            _sample(self._placed, most_kept),
+            _sample(self._scorable, most_read),
+        )
+        self.total = len(self._to_keep) + len(_POINTS) * len(self._to_read)
+        """How many records `keeping` and `reading` yield between them."""
+        self.curves: dict[str, Curves] = {}
+        """`kept`, `f1` and `time`, each once it is finished."""
 
-    results = retention.measure(chosen, retention.SELECTORS, LENGTHS, count)
-    lines = {selector: list(result.kept.values()) for selector, result in results.items()}
-    return Curves(LENGTHS, lines, len(chosen), len(placed))
+    def keeping(self) -> Iterator[Sequence[Record]]:
+        """Measures `kept`: the percent of gold answers that each window keeps."""
+        totals: defaultdict[tuple[str, int], float] = defaultdict(float)
+        scored = 0
+        for some in _turns(self._to_keep):
+            results = retention.measure(some, retention.SELECTORS, LENGTHS)
+            for selector, length in product(results, LENGTHS):
+                totals[selector, length] += (
+                    results[selector].kept[length] * results[selector].scored
+                )
+            scored += results[retention.FIRST].scored
+            yield some
+        lines = _averaged(totals, LENGTHS, scored)
+        self.curves["kept"] = Curves(LENGTHS, lines, len(self._to_keep), len(self._placed))
 
-
-def reading(
-    reader: Reader,
-    records: Sequence[Record],
-    most: int | None = None,
-    advance: Callable[[float], object] = lambda share: None,
-) -> tuple[Curves, Curves]:
-    """F1 in percent, and the CPU milliseconds that a question takes from text to answer."""
-    scorable = [record for record in records if record.golds]
-    if not (chosen := _sample(scorable, most)):
-        raise InputError("No question has a gold answer, so there is no F1. Add an answer column.")
-    f1: defaultdict[tuple[str, int], float] = defaultdict(float)
-    seconds: defaultdict[tuple[str, int], float] = defaultdict(float)
-    points = list(product(retention.SELECTORS, READING_LENGTHS))
-    # The points take turns, so that a busy moment on the machine falls on all alike.
-    for first in range(0, len(chosen), _TURN):
-        some = chosen[first : first + _TURN]
-        _answer(reader, some, *points[0])  # untimed, or this point would pay for every new word
-        for done, point in enumerate(points, 1):
-            answers, spent = _answer(reader, some, *point)
-            f1[point] += sum(map(metrics.f1, answers, (record.gold_texts for record in some)))
-            seconds[point] += spent
-            advance((first + len(some) * done / len(points)) / len(chosen))
-
-    def averaged(totals: Mapping[tuple[str, int], float], scale: int) -> Curves:
-        lines = {
-            selector: [scale * totals[selector, n] / len(chosen) for n in READING_LENGTHS]
-            for selector in retention.SELECTORS
-        }
-        return Curves(READING_LENGTHS, lines, len(chosen), len(scorable), reader.name)
-
-    return averaged(f1, 100), averaged(seconds, 1000)
+    def reading(self, reader: Reader) -> Iterator[Sequence[Record]]:
+        """Measures `f1`, in percent, and `time`: CPU milliseconds from text to answer."""
+        f1: defaultdict[tuple[str, int], float] = defaultdict(float)
+        milliseconds: defaultdict[tuple[str, int], float] = defaultdict(float)
+        # The points take turns, so that a busy moment on the machine falls on all alike.
+        for some in _turns(self._to_read):
+            _answer(
+                reader, some, *_POINTS[0]
+            )  # untimed, or this point would pay for every new word
+            for point in _POINTS:
+                answers, seconds = _answer(reader, some, *point)
+                f1[point] += 100 * sum(map(metrics.f1, answers, (r.gold_texts for r in some)))
+                milliseconds[point] += 1000 * seconds
+                yield some
+        read, scorable = len(self._to_read), len(self._scorable)
+        for name, totals in (("f1", f1), ("time", milliseconds)):
+            lines = _averaged(totals, READING_LENGTHS, read)
+            self.curves[name] = Curves(READING_LENGTHS, lines, read, scorable, reader.name)
 
 
 def summarised(reader: Reader, whole: Reading, selector: str, length: int) -> Reading:
@@ -126,16 +133,26 @@ def _sample(records: Sequence[Record], most: int | None) -> Sequence[Record]:
     return [records[i] for i in sorted(random.Random(SEED).sample(range(len(records)), most))]
 
 
+def _turns(records: Sequence[Record]) -> Iterator[Sequence[Record]]:
+    return (records[first : first + _TURN] for first in range(0, len(records), _TURN))
+
+
+def _averaged(
+    totals: Mapping[tuple[str, int], float], lengths: Sequence[int], questions: int
+) -> dict[str, list[float]]:
+    return {name: [totals[name, n] / questions for n in lengths] for name in retention.SELECTORS}
+
+
 def _answer(
     reader: Reader, records: Sequence[Record], selector: str, length: int
 ) -> tuple[list[str], float]:
-    """Each record's answer, and the CPU seconds that they took together."""
+    """Each record's answer, and this thread's CPU seconds, which leave other visitors out."""
     baseline = selector == retention.FIRST
     pairs = [(_opening(r.passage, length) if baseline else r.passage, r.question) for r in records]
-    began = time.process_time()
+    began = time.thread_time()
     readings = reader.stream(pairs, selector=None if baseline else selector, summary_length=length)
     answers = [reading.answer.text for reading in readings]
-    return answers, time.process_time() - began
+    return answers, time.thread_time() - began
 
 
 def _opening(passage: str, length: int) -> str:

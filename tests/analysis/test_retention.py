@@ -68,21 +68,31 @@ def test_joining_articles_moves_each_answer_with_its_passage():
 
 
 def test_a_sample_is_the_same_each_time_and_says_what_it_is_from():
-    records, shares = practice.load().records, []
-    sampled = curves.kept(records, 10, shares.append)
-    assert sampled == curves.kept(records, 10)
-    assert (sampled.questions, shares[-1]) == (10, 1) and sampled.out_of > 10
+    records = practice.load().records
+    first, second = (curves.Measuring(records, 60, 0) for _ in range(2))
+    assert sum(map(len, first.keeping())) == sum(map(len, second.keeping())) == first.total == 60
+    sampled = first.curves["kept"]
+    assert sampled == second.curves["kept"] and sampled.questions == 60 < sampled.out_of
+
+
+def test_the_curve_measured_in_steps_is_the_retention_of_the_whole():
+    records = practice.load().records[:70]
+    measuring = curves.Measuring(records, None, 0)
+    assert len(list(measuring.keeping())) > 1
+    whole = retention.measure(records, ["max"], curves.LENGTHS)["max"]
+    assert measuring.curves["kept"].lines["max"] == pytest.approx(list(whole.kept.values()))
 
 
 def test_the_f1_curve_is_the_readers_score_through_each_summary(paper_reader):
-    records, shares = [CODE, record(VAULT, "What do gulls circle?", "the pier")], []
-    f1, time = curves.reading(paper_reader, records, advance=shares.append)
+    records = [CODE, record(VAULT, "What do gulls circle?", "the pier")]
+    measuring = curves.Measuring(records, 0, None)
+    assert sum(map(len, measuring.reading(paper_reader))) == measuring.total
+    f1, time = measuring.curves["f1"], measuring.curves["time"]
     for selector in retention.SELECTORS:
         wholes = (paper_reader.read(r.passage, r.question) for r in records)
         answers = [curves.summarised(paper_reader, w, selector, 25).answer.text for w in wholes]
         scores = map(metrics.f1, answers, (r.gold_texts for r in records))
         assert f1.at(selector, 25) == pytest.approx(100 * fmean(scores))
-    assert shares == sorted(shares) and shares[-1] == 1
     assert (time.questions, time.reader) == (2, "caesar")
 
 
