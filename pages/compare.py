@@ -12,7 +12,7 @@ from caesar.views.charts import scoreboard as scoreboard_view
 say.heading(
     "One question, put to every reader",
     "CAESAR drew on eight earlier systems. Here they are, rebuilt small and trained alike, beside "
-    "the two CAESARs and a simple baseline.",
+    "the CAESARs and a simple baseline.",
 )
 links.publish()
 editor.compact()

@@ -13,13 +13,13 @@ say.heading(
     "each step that led to them.",
 )
 work = current.work()
-linked = links.publish()
 with st.container(key="desk"):  # one column on a phone, and two on a wider screen: see shell.css
     asking, finding, choosing = st.container(), st.container(), st.container()
 
 with asking:
     editor.example_menu()
     editor.form(height=160)
+    linked = links.publish()
 
 with choosing:
     controls.questions()

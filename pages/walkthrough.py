@@ -29,6 +29,8 @@ with st.container(horizontal=True, vertical_alignment="center", key="lesson-bar"
 with st.container(), st.spinner("Reading"):
     shown = STEPS[here.step].exhibit(scene, here.pick)
     words = written.words(here.step, shown.facts)
+    if declined := panels.declined(scene):
+        st.html(declined)
 with handouts:
     lesson.handouts(written, scene, here)
 lesson.stages(scene, here)
@@ -43,6 +45,5 @@ if here.step == WHAT_IF:
         what_if.panel(scene.reader, scene.reading, opening="Delete words")
 
 lesson.panel(panels.code(here.step), "code")
-address = "links to this step and this text" if linked else "cannot hold a text this long"
-hint = f"The arrow keys turn the steps. The page’s address {address}."
-say.note(" ".join([*scene.reading.notices, hint]))
+address = " The page’s address links to this step and this text." if linked else ""
+say.note(" ".join([*scene.reading.notices, f"The arrow keys turn the steps.{address}"]))

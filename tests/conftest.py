@@ -111,3 +111,28 @@ def tiny_transformer(tmp_path_factory):
         torch.manual_seed(0)
         transformers.BertForQuestionAnswering(config).save_pretrained(folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def abstainer():
+    """`caesar-plus` under another name, made to abstain wherever the question has "planet"."""
+    from dataclasses import replace
+
+    from caesar import Reader
+    from caesar.reader.backend import Backend
+
+    inner = Reader.load("caesar-plus", device="cpu")._backend
+
+    class Abstaining(Backend):
+        info = replace(inner.info, name="abstainer", can_abstain=True, calibrated=False)
+        weights = staticmethod(inner.weights)
+
+        def run(self, jobs, trace, flatten):
+            return [
+                replace(result, abstains=True, no_answer=0.9)
+                if "planet" in job.question.source
+                else result
+                for job, result in zip(jobs, inner.run(jobs, trace, flatten), strict=True)
+            ]
+
+    return Reader.over(Abstaining())

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -32,6 +32,27 @@ class Trial:
         answer = self.before.answer
         return answer.probability, support(self.after, answer.start, answer.end).probability
 
+    @property
+    def outcome(self) -> Literal["held", "moved", "changed"]:
+        """Whether the best span is the same, the same words from another place, or other words."""
+        first, second = self.before.answer, self.after.answer
+        if (first.start, first.end, first.text) == (second.start, second.end, second.text):
+            return "held"
+        apart = first.end <= second.start or second.end <= first.start
+        same = first.text.casefold().split() == second.text.casefold().split()
+        return "moved" if apart and same else "changed"
+
+    @property
+    def remains(self) -> Literal["whole", "part", "unread", "deleted"]:
+        """How much of the first answer the second reading had before it."""
+        first = self.before.answer
+        if not (tokens := self.after.tokens_at(first.start, first.end)):
+            return "deleted"
+        if not (rows := self.after.rows_at(first.start, first.end)):
+            return "unread"
+        intact = self.after.passage[first.start : first.end] == first.text
+        return "whole" if intact and len(rows) == len(tokens) else "part"
+
 
 class Support(NamedTuple):
     """What a reading gives to a span, and to its first and last tokens as start and end."""
@@ -48,9 +69,10 @@ def support(reading: Reading, start: int, end: int) -> Support:
         return Support()
     first = float(reading.start_probabilities[rows[0]])
     last = float(reading.end_probabilities[rows[-1]])
-    # For a reader that scores whole spans, the product is only an estimate.
     listed = {(s.start, s.end): s.probability for s in (reading.answer, *reading.alternatives)}
-    return Support(listed.get((start, end), first * last), first, last)
+    span = reading.offsets(range(reading.window[rows[0]], reading.window[rows[-1]] + 1))
+    # The product is only an estimate for a reader that scores whole spans, or that bars this one.
+    return Support(listed.get(span, min(first * last, *listed.values())), first, last)
 
 
 def short_length(reading: Reading) -> int:
@@ -120,24 +142,31 @@ def importance(
 
     `advance` is told how many tokens are done so far.
     """
+    if len(reading.window) > limits.WINDOW_TOKENS:
+        raise InputError(
+            f"This takes a reading for each token, and {len(reading.window):,} were read. Set a "
+            "summary length under Settings, or use a shorter passage."
+        )
     rows, left = range(len(reading.window)), list[float]()
+    (whole,) = deletions(reader, reading, [None])
     for first in rows[::_DELETIONS_AT_ONCE]:
         some = rows[first : first + _DELETIONS_AT_ONCE]
         left += [each.probability for each in deletions(reader, reading, some)]
         advance(len(left))
-    return reading.answer.probability - np.array(left, np.float32)
+    return whole.probability - np.array(left, np.float32)
 
 
-def deletions(reader: Reader, reading: Reading, rows: Sequence[int]) -> list[Support]:
-    """The answer's support with each of these tokens of the window deleted by itself.
+def deletions(reader: Reader, reading: Reading, rows: Sequence[int | None]) -> list[Support]:
+    """The answer's support with each of these tokens of the window deleted by itself, or None.
 
     Only the window is read again, so that the summariser cannot bring in other text.
     """
     source, places = _window_text(reading)
-    if len(places) == 1:
-        return [Support()]
+    if len(places) == 1:  # with its one token deleted there would be nothing to read
+        return [Support(1.0, 1.0, 1.0) if row is None else Support() for row in rows]
     answer = [places[row] for row in reading.answer_rows]
-    pairs = [(_blank(source, *places[row]), reading.question) for row in rows]
+    texts = (source if row is None else _blank(source, *places[row]) for row in rows)
+    pairs = [(each, reading.question) for each in texts]
     readings = reader.read_many(pairs, summary_length=limits.WINDOW_TOKENS)
     return [support(after, answer[0][0], answer[-1][1]) for after in readings]
 

@@ -1,7 +1,7 @@
 """The whole model in one strip, with the shapes of this input's tensors."""
 
-from caesar.lesson.scene import PLUS, Scene
-from caesar.lesson.steps import STEPS, WHAT_IF
+from caesar.lesson.scene import Scene
+from caesar.lesson.steps import ADDITIONS, STEPS, WHAT_IF
 from caesar.views import markup
 
 Box = tuple[str, str, tuple[int, ...]]
@@ -26,7 +26,7 @@ def html(scene: Scene, step: str) -> str:
           {% if name == step %}aria-current="step"{% endif %}>{{ endings[name] }}</button>
         {%- endfor %}</div></li></ol></nav>""",
         stages=stages(scene),
-        endings={WHAT_IF: "What if", PLUS: PLUS},
+        endings={WHAT_IF: "What if", ADDITIONS: "Additions"},
         step=step,
         place=list(STEPS).index(step),
         lit=STEPS[step].touches or (step,),

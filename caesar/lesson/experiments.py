@@ -14,9 +14,6 @@ class Experiments:
         if len(self._entries) > KEPT:
             del self._entries[next(iter(self._entries))]
 
-    def forget(self, result: str) -> None:
-        self._entries = {entry: None for entry in self._entries if entry[1] != result}
-
     def tried_on(self, passage: str, question: str) -> list[str]:
         """Oldest first."""
         subject = hash((passage, question))

@@ -31,9 +31,10 @@ def html(
         style=markup.stylesheet() + panels.stylesheet(),
         reading=reading,
         read=reading.passage[first.start : last.end],
+        declined=panels.declined(scene),
         answers=answers,
         sections=[
-            (script.title(step), *_section(script, scene, step, short, answers, picks))
+            (script.title(step), _section(script, scene, step, short, answers, picks))
             for step in script.path(short)
         ],
         tried=tried,
@@ -42,18 +43,16 @@ def html(
 
 def _section(
     script: Script, scene: Scene, step: str, short: bool, answers: bool, picks: Mapping[str, Pick]
-) -> tuple[str, str]:
-    """What stays on a page with the step's title, and the rest."""
+) -> str:
     shown = STEPS[step].exhibit(scene, picks.get(step, Pick()))
     try:
         words = script.words(step, shown.facts)
     except InputError as error:  # a download has no page on which to report it
-        return markup.render('<div class="message error">{{ error }}</div>', error=error), ""
-    return (
-        _still(diagram.html(scene, step) + panels.explanation(words, recap=short)),
-        _still(panels.exhibit(shown) + panels.question(words, "shown" if answers else "blank")),
+        return markup.render('<div class="message error">{{ error }}</div>', error=error)
+    live = (
+        diagram.html(scene, step),
+        panels.explanation(words, recap=short),
+        panels.exhibit(shown),
+        panels.question(words, "shown" if answers else "blank"),
     )
-
-
-def _still(live: str) -> str:
-    return _LIVE.sub("", live).replace("<button", "<button disabled")
+    return _LIVE.sub("", "".join(live)).replace("<button", "<button disabled")

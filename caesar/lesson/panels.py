@@ -5,14 +5,29 @@ from pathlib import Path
 
 from caesar.lesson import steps
 from caesar.lesson.exhibits import pictures
-from caesar.lesson.scene import Exhibit
+from caesar.lesson.scene import Exhibit, Scene
 from caesar.lesson.script import Words
 from caesar.views import markup
+from caesar.views.answer import NOT_SAID
 
 
 @cache
 def stylesheet() -> str:
     return Path(__file__).with_name("lesson.css").read_text("utf-8")
+
+
+def declined(scene: Scene) -> str:
+    """The paper's model must point somewhere, so say if the reader in use finds no answer."""
+    if not scene.in_use.abstains:
+        return ""
+    return markup.render(
+        """<div class="message" role="status"><b>{{ not_said }},</b> according to {{ name }}. Its
+        best guess is “{{ guess }}”. The paper’s model, which these steps follow, must always point
+        at something.</div>""",
+        not_said=NOT_SAID,
+        name=scene.chosen,
+        guess=scene.in_use.answer.text,
+    )
 
 
 def explanation(words: Words, recap: bool) -> str:

@@ -9,10 +9,11 @@ import numpy as np
 
 from caesar.analysis import interventions
 from caesar.lesson.exhibits.sums import Sum
+from caesar.reader import checkpoint
 from caesar.reader.reader import Reader
 from caesar.reading import Array, Reading
 
-PAPER, PLUS = "caesar", "caesar-plus"
+PAPER = "caesar"
 
 _COLUMNS = 1_000  # more than any picture has
 
@@ -24,8 +25,10 @@ class Scene:
     passage: str
     question: str
     load: Callable[[str], Reader] = Reader.load
-    chosen: str = PLUS
+    chosen: str = checkpoint.DEFAULT
     """The reader in use on the other pages. The last step sets its answer beside the CAESARs'."""
+    default: str = checkpoint.DEFAULT
+    """The reader whose additions to the paper's model the last step explains."""
 
     @property
     def reader(self) -> Reader:
@@ -37,6 +40,9 @@ class Scene:
 
     @cached_property
     def shortened(self) -> Reading:
+        """A reading that leaves some of the passage out: the real one, if that does."""
+        if len(self.reading.window) < len(self.reading.tokens):
+            return self.reading
         return interventions.shorten(self.reader, self.reading)
 
     @cached_property
@@ -44,18 +50,19 @@ class Scene:
         return interventions.flatten(self.reader, self.reading)
 
     @cached_property
-    def without_match(self) -> interventions.Support:
-        return interventions.deletions(self.reader, self.reading, [self.match])[0]
+    def with_and_without_match(self) -> list[interventions.Support]:
+        return interventions.deletions(self.reader, self.reading, [None, self.match])
 
     @cached_property
-    def plus(self) -> Reading:
-        return self.load(PLUS).read(self.passage, self.question, trace=True)
+    def improved(self) -> Reading:
+        return self.load(self.default).read(self.passage, self.question, trace=True)
 
     @cached_property
-    def others(self) -> dict[str, Reading]:
-        """By the `chosen` reader, unless it is a CAESAR."""
-        names = {self.chosen} - {PAPER, PLUS}
-        return {name: self.load(name).read(self.passage, self.question) for name in names}
+    def in_use(self) -> Reading:
+        """By the `chosen` reader."""
+        if self.chosen in (PAPER, self.default):
+            return self.reading if self.chosen == PAPER else self.improved
+        return self.load(self.chosen).read(self.passage, self.question)
 
     @cached_property
     def words(self) -> list[str]:

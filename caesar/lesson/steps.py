@@ -12,6 +12,8 @@ from caesar.lesson.scene import Exhibit, Pick, Scene
 from caesar.views import markup
 
 WHAT_IF = "what-if"
+ADDITIONS = "caesar-plus"
+"""The last step. Links and teachers' lesson files know it by this name, whatever the default."""
 
 
 class Quotation(NamedTuple):
@@ -72,8 +74,8 @@ STEPS = {
         ),
         touches=("tokens", "summariser", "softmaxes"),
     ),
-    "caesar-plus": Step(
-        endings.plus,
+    ADDITIONS: Step(
+        endings.additions,
         (
             Quotation("caesar.model.caesar_plus:CaesarPlus.forward", ("features =", "affinity =")),
             Quotation("caesar.model.caesar_plus:CaesarPlus.fuse"),

@@ -1,6 +1,7 @@
-"""Links that restore the text, the reader and the summariser's settings."""
+"""The address, kept as a link to the text, the reader, the settings and a page's own choices."""
 
-from collections.abc import Iterator
+import hashlib
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 from urllib.parse import urlencode
 
@@ -15,7 +16,9 @@ from caesar.ui.widgets import say
 LONGEST = 8_000
 """Characters after the `?`. Common proxies refuse much more."""
 
-_NAMES = ("passage", "question", "reader", "selector", "summary_length")
+_FIELDS = ("passage", "question", "reader", "selector", "summary_length")
+_NAMES = (*_FIELDS, "held")
+_PASSAGES_HELD = 100
 
 
 class _Seen(NamedTuple):
@@ -44,25 +47,80 @@ def follow(page: str) -> None:
 
 
 def publish() -> bool:
-    """Keep the address bar a link to the work in hand. False if that is too long for a link."""
-    work = _values(current.work())
-    fits = sum(map(len, work.values())) <= LONGEST and len(urlencode(work)) <= LONGEST
-    link = work if fits and work != _values(current.opening()) else {}
-    shown = st.query_params.to_dict()
-    wanted = {name: value for name, value in shown.items() if name not in _NAMES} | link
-    if wanted != shown:
-        st.query_params.from_dict(wanted)
+    """Keep the address a link to the work in hand. If that is too long for one, say so here."""
+    now = current.work()
+    link = work = _values(now)
+    if not (fits := _fits(work)):
+        link = {name: value for name, value in work.items() if name != "passage"}
+        link["held"] = hashlib.sha256(now.passage.encode(errors="replace")).hexdigest()[:32]
+        if len(now.passage) <= limits.PASSAGE_CHARACTERS:
+            _held(link["held"], now.passage)
+        if not _fits(link):
+            del link["question"]
+    elif work == _values(current.opening()):
+        link = {}
+    _write(dict.fromkeys(_NAMES) | link)
     st.session_state["link"] = st.session_state["link"]._replace(link=link, work=work)
+    with st.container():  # always there, so that a message does not remount the page
+        if not fits:
+            say.info(
+                "This text is too long for a link. The address opens it only on this server, and "
+                "only for a while, so keep a copy."
+            )
     return fits
 
 
+def put(**choices: str | None) -> None:
+    """Write a page's own choices into the address. None takes one out."""
+    st.session_state.setdefault("link-choices", {}).update(choices)
+    _write(choices)
+
+
+def recall(*names: str) -> dict[str, str]:
+    """A page's own choices: the address's, or if it has none, those that the visitor made last."""
+    given = {name: st.query_params.get(name, "").strip().lower() or None for name in names}
+    if not any(given.values()):
+        given = {name: st.session_state.get("link-choices", {}).get(name) for name in names}
+    put(**given)
+    return {name: value for name, value in given.items() if value}
+
+
+def _write(values: Mapping[str, str | None]) -> None:
+    """At most one entry in the browser's history, and none if nothing changes."""
+    shown = st.query_params.to_dict()
+    wanted = {name: value for name, value in {**shown, **values}.items() if value is not None}
+    if wanted != shown:
+        st.query_params.from_dict(wanted)
+
+
+def _fits(link: dict[str, str]) -> bool:
+    return sum(map(len, link.values())) <= LONGEST and len(urlencode(link)) <= LONGEST
+
+
+@st.cache_resource(max_entries=_PASSAGES_HELD, ttl="12h", show_spinner=False)
+def _held(digest: str, _passage: str | None = None) -> str:
+    """A passage that is too long for a link, so that reloading or going back does not lose it."""
+    if _passage is None:
+        raise InputError(
+            "Its passage was too long for a link, and this server does not hold it. Paste or "
+            "upload it again."
+        )
+    return _passage
+
+
 def _values(work: current.Work) -> dict[str, str]:
-    return {name: str(value) for name in _NAMES if (value := getattr(work, name)) is not None}
+    return {name: str(value) for name in _FIELDS if (value := getattr(work, name)) is not None}
 
 
 def _take_up(link: dict[str, str]) -> Iterator[str]:
     now, opening = current.work(), current.opening()
     now.reader, now.selector, now.summary_length = opening.reader, None, None
+    if "held" in link:
+        try:
+            link = link | {"passage": _held(link["held"])}
+        except InputError as error:
+            link = link | {"passage": ""}
+            yield str(error)
     question = link.get("question", "" if "passage" in link else opening.question)
     current.change(passage=link.get("passage", opening.passage), question=question)
     for name, parse in (

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from plotly.graph_objects import Figure
 
+from caesar.data.records import counted
 from caesar.reading import Reading
-from caesar.views import markup, palette
+from caesar.views import answer, markup, palette
 from caesar.views.charts import token_charts
 from caesar.views.charts.token_charts import Grid
 from caesar.views.passage import Mark, Offsets
@@ -28,10 +29,11 @@ class AnswerGroup(NamedTuple):
 
 
 def groups(readings: Mapping[str, Reading]) -> list[AnswerGroup]:
-    """The largest first. `readings` are by the reader's title."""
+    """The largest first, less the readers that abstain. `readings` are by the reader's title."""
     by_span: dict[Offsets, dict[str, Reading]] = {}
     for title, reading in sorted(readings.items(), key=lambda entry: -entry[1].confidence):
-        by_span.setdefault(_span(reading), {})[title] = reading
+        if not reading.abstains:
+            by_span.setdefault(_span(reading), {})[title] = reading
     colours = (palette.ANSWER, *palette.SERIES)
     return [
         AnswerGroup(_letter(rank), colours[min(rank, len(colours) - 1)], group)
@@ -53,39 +55,59 @@ def question(reading: Reading) -> str:
     )
 
 
+def warnings(readings: Mapping[str, Reading]) -> list[str]:
+    """What any reader says against the text or the question. `answers` shows who finds none."""
+    told = (notice for reading in readings.values() for notice in answer.grave_notices(reading))
+    return list(dict.fromkeys(notice for notice in told if notice.kind != "no answer"))
+
+
 def notices(readings: Mapping[str, Reading], shown: Reading) -> str:
-    """Those of the reading whose passage is shown, and which readers read other parts of it."""
+    """Those that explain the passage as it is shown, and which readers read other parts of it."""
     others = [title for title, reading in readings.items() if reading.window != shown.window]
     cut = [
         f"{title}’s summariser kept {len(readings[title].window):,} of the {len(shown.tokens):,} "
         "tokens."
         for title in others
     ]
-    return " ".join([*shown.notices, *cut])
+    return " ".join([*answer.routine_notices(shown), *cut])
 
 
-def agreement(found: Sequence[AnswerGroup]) -> str:
-    total = sum(len(group.readings) for group in found)
+def agreement(readings: Mapping[str, Reading]) -> str:
+    found, total = groups(readings), len(readings)
+    if silent := sum(reading.abstains for reading in readings.values()):
+        rest = f", and the rest give {counted(len(found), 'answer')}" if found else ""
+        return f"{silent} of {total} readers find{'s' * (silent == 1)} no answer{rest}"
     if len(found) == 1:
         return f"All {total} readers give the same answer"
     return f"{total} readers give {len(found)} different answers"
 
 
-def answers(found: Sequence[AnswerGroup]) -> str:
-    """Each answer, over the readers that gave it and their chances of being right."""
+def answers(readings: Mapping[str, Reading]) -> str:
+    """Those that abstain, then each answer over the readers that gave it and their chances."""
     return markup.render(
-        """<div class="answer-groups">{% for group in found %}
+        """<div class="answer-groups">{% if silent %}
+        <section class="answer-group" style="--colour:var(--neutral)">
+          <header class="not-said small">{{ not_said }}</header>
+          <ul>{% for title, reading in silent.items() %}<li><span class="name">{{ title }}</span>
+            <span class="doubt">best guess: <span dir="auto">{{ reading.answer.text }}</span></span>
+          </li>{% endfor %}</ul>
+        </section>{% endif %}{% for group in found %}
         <section class="answer-group" style="--colour:{{ group.colour }}">
           <header><span class="tag">{{ group.letter }}</span><span class="quoted"
             dir="auto">{{ (group.readings.values() | first).answer.text }}</span></header>
           <ul>{% for title, reading in group.readings.items() %}<li>
             <span class="name">{{ title }}</span>
-            {% if reading.answerable < 0.5 %}<span class="doubt">doubts that it is here</span>
+            {% if reading.doubtful %}<span class="doubt">{{ "doubts that it is here"
+              if reading.answerable < 0.5 else "not to be relied on" }}</span>
+            {% elif not reading.info.calibrated %}<span class="doubt">its own probability is
+              {{ reading.confidence | percent }}</span>
             {% else %}{{ bar(reading.confidence) }}
             <span class="score">{{ reading.confidence | percent }}</span>{% endif %}
           </li>{% endfor %}</ul>
         </section>{% endfor %}</div>""",
-        found=found,
+        silent={title: reading for title, reading in readings.items() if reading.abstains},
+        not_said=answer.NOT_SAID,
+        found=groups(readings),
     )
 
 

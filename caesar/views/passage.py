@@ -36,10 +36,13 @@ class _Element(NamedTuple):
 
 
 def marks(reading: Reading, gold: Offsets | None = None) -> list[Mark]:
-    """The key sentence, the answer and any gold answer."""
+    """The answer, with the key sentence if a summariser chose one, and any gold answer."""
     key, answer = reading.sentences[reading.key_sentence], reading.answer
-    usual = [Mark(key.start, key.end, "key"), Mark(answer.start, answer.end, "answer")]
-    return [*usual, Mark(*gold, "gold")] if gold else usual
+    return [
+        *([Mark(key.start, key.end, "key")] if reading.selector else []),
+        Mark(answer.start, answer.end, "answer"),
+        *([Mark(*gold, "gold")] if gold else []),
+    ]
 
 
 def html(
@@ -84,7 +87,8 @@ def question(reading: Reading) -> str:
 
 def legend(reading: Reading, marked: Sequence[Mark]) -> str:
     """What each kind of marking in this passage means."""
-    names = {"answer": "answer", "gold": "gold answer", "key": "key sentence"}
+    answer = "best guess" if reading.abstains else "answer"
+    names = {"answer": answer, "gold": "gold answer", "key": "key sentence"}
     kinds = {mark.kind for mark in marked if not mark.label}
     entries = [(f"mark {kind}", name) for kind, name in names.items() if kind in kinds]
     if len(reading.window) < len(reading.tokens):

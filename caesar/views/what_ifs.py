@@ -1,9 +1,8 @@
 """A what-if's result: the answer before and after, and attention beside importance."""
 
-import numpy as np
+from collections import Counter
 
 from caesar.analysis.interventions import Trial
-from caesar.data import metrics
 from caesar.reading import Array, Reading
 from caesar.views import answer, markup
 
@@ -12,33 +11,53 @@ _WORDS_LISTED = 4
 
 
 def before_and_after(trial: Trial) -> str:
-    first, (before, after) = trial.before.answer, trial.probabilities
     return markup.render(
         """<div class="trial" role="status"><p class="change">{{ trial.change }}</p>
-        <div class="sides">{% for name, reading, (lead, tail) in sides %}<div class="side">
-          <div class="eyebrow">{{ name }}</div>
-          <div class="answer-text long" dir="auto">{{ reading.answer.text }}</div>
-          <p class="excerpt" dir="auto">{{ lead }}<span class="mark answer">
-            {{- reading.answer.text }}</span>{{ tail }}</p>
+        <div class="sides">{% for name, reading in sides.items() %}<div class="side">
+          <div class="eyebrow">{{ name }}</div>{{ answer.quotation(reading, true) | safe }}
+          {{ answer.excerpt(reading, range(reading.tokens | length), around) | safe }}
           <p class="note">Probability {{ reading.answer.probability | percent }}.
-            {{ verdict(reading) }}.</p>
+            {{ answer.verdict(reading) }}.</p>
         </div>{% endfor %}</div>
-        <p><b>The answer {{ "held" if held else "changed" }}.</b> The probability that
-          {{ trial.before.reader }} gives to {{ "what is left of " if maimed }}“
-          {{- trial.before.answer.text }}” went from {{ before | percent }} to
-          {{ after | percent }}.</p>
-        </div>""",
+        <p class="conclusion"><b>{{ headline }}</b> {{ figures }}</p></div>""",
         trial=trial,
-        sides=[
-            (name, reading, _beside_answer(reading))
-            for name, reading in (("Before", trial.before), ("After", trial.after))
-        ],
-        verdict=answer.verdict,
-        held=metrics.exact_match(trial.after.answer.text, [trial.before.answer.text]),
-        maimed=trial.after.passage[first.start : first.end] != first.text,
-        before=before,
-        after=after,
+        sides={"Before": trial.before, "After": trial.after},
+        answer=answer,
+        around=_AROUND,
+        headline=_headline(trial),
+        figures=_figures(trial),
     )
+
+
+def _headline(trial: Trial) -> str:
+    outcome = (
+        "moved to the same words in another place" if trial.outcome == "moved" else trial.outcome
+    )
+    match trial.before.abstains, trial.after.abstains:
+        case False, False:
+            return f"The answer {outcome}."
+        case False, True:
+            return "It no longer finds an answer."
+        case True, False:
+            return "It now finds an answer."
+    return f"It still finds no answer, and its best guess {outcome}."
+
+
+def _figures(trial: Trial) -> str:
+    """What became of the first span, in figures that agree with both panels."""
+    first, (before, after) = (
+        f"“{trial.before.answer.text}”",
+        map(markup.percent, trial.probabilities),
+    )
+    opening = f"{trial.before.reader} gave {before} to {first}"
+    if trial.remains == "deleted":
+        return f"{opening}, of which nothing is left."
+    if trial.remains == "unread":
+        return f"{opening}, which this time it did not read."
+    if trial.remains == "part":
+        return f"{opening}, and gives {after} to what is left of it."
+    which = "that first mention" if trial.outcome == "moved" else "it"
+    return f"{opening}, and now gives {which} {after}."
 
 
 def attention_received(reading: Reading) -> Array | None:
@@ -60,24 +79,27 @@ def disagreement(reading: Reading, falls: Array) -> str:
     leaders = [sorted(rows, key=lambda row: -values[row])[:_WORDS_LISTED] for values in measures]
     return markup.render(
         """<div class="trial"><p class="change">Each word that {{ reading.reader }} read was deleted
-          in turn. The answer, “{{ reading.answer.text }}”, began at
+          in turn. The {{ "best guess" if reading.abstains else "answer" }},
+          “{{ reading.answer.text }}”, began at
           {{ reading.answer.probability | percent }}, and its own words are left out here.</p>
         <div class="sides">{% for rows in leaders %}<table class="figures">
           <tr><th>{{ "Missed most" if loop.first else "Looked at most" }}</th>
             <th>Change when deleted</th>
             {% if attention is not none %}<th>Attention</th>{% endif %}</tr>
-          {% for row in rows %}<tr><td>{{ reading.tokens[reading.window[row]].text }}</td>
-            <td>{{ "%+.1f" | format(-100 * falls[row]) | replace("-", "−") }} points</td>
+          {% for row in rows %}<tr><td>{{ mentions[row] }}</td>
+            <td>{{ "{:+z.1f}".format(-100 * falls[row]) | replace("-", "−") }} points</td>
             {% if attention is not none %}<td>{{ attention[row] | percent }}</td>{% endif %}
           </tr>{% endfor %}</table>{% endfor %}</div>
         {% if leaders | length > 1 and leaders[0] %}<p><b>Words in both lists: {{ shared }} of
-          {{ leaders[0] | length }}.</b> Looking at a word is not needing it.</p>
+          {{ leaders[0] | length }}.</b> {% if shared < leaders[0] | length %}Looking at a word is
+          not needing it.{% else %}Here they agree, which they need not do.{% endif %}</p>
         {%- endif %}</div>""",
         reading=reading,
         falls=falls,
         attention=attention,
         leaders=leaders,
-        shared=len(np.intersect1d(leaders[0], leaders[-1])),
+        mentions=_mentions(reading),
+        shared=len({*leaders[0]} & {*leaders[-1]}),
     )
 
 
@@ -86,10 +108,11 @@ def _outside_answer(reading: Reading) -> list[int]:
     return [row for row in range(len(reading.window)) if row not in answer]
 
 
-def _beside_answer(reading: Reading) -> tuple[str, str]:
-    span, tokens, inside = reading.answer, reading.tokens, reading.answer_tokens
-    first, last = max(inside[0] - _AROUND, 0), min(inside[-1] + _AROUND, len(tokens) - 1)
-    return (
-        "… " * (first > 0) + reading.passage[tokens[first].start : span.start],
-        reading.passage[span.end : tokens[last].end] + " …" * (last < len(tokens) - 1),
-    )
+def _mentions(reading: Reading) -> list[str]:
+    """A name of its own for each row: a word that is repeated is "the (2 of 5)"."""
+    words = [token.text for token in reading.window_tokens]
+    total, seen, names = Counter(map(str.casefold, words)), Counter[str](), []
+    for word in words:
+        seen[folded := word.casefold()] += 1
+        names.append(f"{word} ({seen[folded]} of {total[folded]})" if total[folded] > 1 else word)
+    return names

@@ -41,7 +41,6 @@ def test_the_latest_experiments_are_kept_once_each_by_their_text():
     for number in [*range(experiments.KEPT + 1), 5]:
         book.add("passage", "question", str(number))
     book.add("passage", "another question", "other")
-    book.forget("3")
     assert book.tried_on("passage", "question") == [
-        str(number) for number in (2, *range(4, experiments.KEPT + 1))
+        str(number) for number in range(2, experiments.KEPT + 1)
     ]

@@ -42,7 +42,7 @@ def test_a_picked_cell_is_worked_out_to_that_cell_of_the_network(scene, paper_re
         ("end", Pick(9), 1, reading.end_probabilities[9]),
         ("span", Pick(2), 0, reading.alternatives[1].probability),
         ("what-if", Pick(), 0, interventions.importance(paper_reader, reading)[scene.match]),
-        ("caesar-plus", Pick(None, 1), 0, scene.plus.affinity[:, 1].max()),
+        ("caesar-plus", Pick(None, 1), 0, scene.improved.affinity[:, 1].max()),
     ]
     for step, pick, which, value in cells:
         assert result(scene, step, pick, which) == pytest.approx(value, rel=1e-3, abs=1e-5), step

@@ -181,3 +181,13 @@ def test_each_reader_shows_the_stages_that_it_has(app, name):
     assert "read-ends" in charts
     assert ("<h2>Coattention</h2>" in shown(page)) == (len(grids) == 2)
     assert ("<h2>Pointer</h2>" in shown(page)) == (name in readers.CAESARS)
+
+
+def test_a_passage_too_long_for_a_link_says_so_and_comes_back_from_this_server(app):
+    long = "Gulls circle the pier. " * 400 + PASSAGE
+    page = ask(app(), long, QUESTION)
+    assert 'role="status">This text is too long for a link' in shown(page)
+    link = dict(page.query_params)
+    assert app(**link).text_area(key="passage").value == long
+    lost = app(**link | {"held": "0" * 32})
+    assert "this server does not hold it" in shown(lost) and "answer-card" not in shown(lost)

@@ -1,8 +1,10 @@
+import threading
 from html import unescape
 
 import pytest
 
 from caesar.paths import ROOT
+from caesar.server import jobs
 
 PASSAGE, QUESTION = "The mill was built by Oda Venn. It has nine wheels.", "Who built the mill?"
 HEADER = "passage,question,answer"
@@ -67,12 +69,62 @@ def test_the_slider_moves_the_window(app):
     assert "From 3 of the 13 tokens" in shown(page.slider[0].set_value(3).run())
 
 
-@pytest.mark.parametrize(
-    ("answer", "expected"),
-    [("Oda Venn", "Measured on 1 question, read by"), ("Zinc", "No question has a gold answer")],
-)
-def test_the_curves_are_measured_on_a_visitors_file(app, answer, expected):
+def with_file(app, answer="Oda Venn"):
     page = turned_to(app, "summariser")
     data = f"{HEADER}\n{PASSAGE},{QUESTION},{answer}\n".encode()
-    page.file_uploader(key="lab-file").set_value(("mine.csv", data, "text/csv")).run()
-    assert expected in shown(press(page, "Measure the curves"))
+    return page.file_uploader(key="curves-file").set_value(("mine.csv", data, "text/csv")).run()
+
+
+def go(page, name):
+    return page.switch_page(str(ROOT / "pages" / f"{name}.py")).run()
+
+
+def test_measuring_outlives_the_slider_and_its_curves_and_file_outlive_the_page(app):
+    page, queue_is_free = with_file(app), threading.Event()
+    jobs.start("another visitor", "", 1, iter(lambda: queue_is_free.wait(120) and None, None))
+    try:
+        assert "It goes on" in shown(press(page, "Measure the curves"))
+        assert "It goes on" in shown(page.slider[0].set_value(5).run())
+        go(page, "read")
+    finally:
+        queue_is_free.set()
+    assert page.session_state["own-curves"].run.job.ended.wait(120)
+    text = shown(go(page, "summariser"))
+    assert "Measured on 1 question, read by" in text and "mine.csv: 1 question" in text
+
+
+def test_a_file_without_answers_has_no_curves(app):
+    assert "No question has a gold" in shown(press(with_file(app, "Zinc"), "Measure the curves"))
+
+
+def test_a_typed_sentence_outlives_the_choice_of_experiment_and_the_page(app):
+    page, box = (
+        app(passage=PASSAGE, question=QUESTION),
+        "what-if-A sentence to add at the end of the passage",
+    )
+    page.button_group(key="what-if-None").set_value("Distract").run()
+    page.text_input(key=box).set_value("Per built the inn.")
+    page.button_group(key="what-if-None").set_value("Reword").run()
+    go(page, "walkthrough").query_params.update(step="what-if")
+    page.run().button_group(key="what-if-Delete words").set_value("Distract").run()
+    assert page.text_input(key=box).value == "Per built the inn."
+
+
+def test_the_pair_on_compare_is_in_the_address(app):
+    page = turned_to(app, "compare")
+    page.selectbox(key="compare-second").set_value("bidaf").run()
+    page.selectbox(key="compare-first").set_value("mpcm").run()
+    link = {name: page.query_params[name] for name in ("first", "second")}
+    for opened in (turned_to(app, "compare", **link), go(go(page, "read"), "compare")):
+        assert [opened.selectbox(key=f"compare-{place}").value for place in link] == [
+            "mpcm",
+            "bidaf",
+        ]
+    assert "There is no reader 'gpt' here" in shown(turned_to(app, "compare", first="gpt"))
+
+
+def test_compare_warns_once_of_a_question_that_no_quotation_answers(app):
+    page = turned_to(app, "compare")
+    text = shown(page.text_input(key="question").set_value("Was the mill built by Oda?").run())
+    assert text.count('message warning" role="status">This looks like a yes-or-no') == 1
+    assert 'class="score"' not in text

@@ -3,12 +3,14 @@ from html.parser import HTMLParser
 
 import pytest
 
+from caesar import Reader
 from caesar.reading import Span
 
 
 @pytest.fixture(scope="session")
-def answered(reader):
+def answered():
     """A real reading, with its answer moved to the characters from `start` to `end`."""
+    reader = Reader.load("caesar-plus", "cpu")
 
     def read(passage, start, end, question="What is there?", **options):
         reading = reader.read(passage, question, **options)

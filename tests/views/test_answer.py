@@ -18,14 +18,14 @@ from caesar.views import answer, markup
 )
 def test_confidence_is_put_in_plain_words(answered, parsed, confidence, answerable, words):
     reading = replace(
-        answered("It is <east>.", 6, 12), confidence=confidence, answerable=answerable
+        answered("It is <east>.", 6, 12), confidence=confidence, answerable=answerable, notices=()
     )
     page = parsed(answer.card(reading))
     assert (page.texts("answer-text"), page.texts("verdict")) == (["<east>"], [words])
 
 
-def test_each_notice_is_shown_once_and_the_grave_ones_beside_the_answer(reader, parsed):
-    reading = reader.read("The zzqxvk is red. " * 9, "Is it red?", summary_length=10)
+def test_each_notice_is_shown_once_and_the_grave_ones_beside_the_answer(paper_reader, parsed):
+    reading = paper_reader.read("The zzqxvk is red. " * 9, "Is it red?", summary_length=10)
     grave, routine = parsed(answer.card(reading)).texts("warning"), answer.routine_notices(reading)
     assert (*grave, *routine) == reading.notices
     assert "yes-or-no" in grave[-1]
@@ -54,3 +54,19 @@ def test_the_answers_probability_is_worked_out_from_its_ends(answered):
 
 def test_a_share_is_never_rounded_to_nothing_or_to_certainty():
     assert [markup.percent(share) for share in (0.001, 0.42, 0.999)] == ["<1%", "42%", ">99%"]
+
+
+def test_a_models_own_probability_is_not_called_a_chance(answered):
+    reading = replace(answered("By Oda.", 3, 6), confidence=0.95, answerable=1.0, notices=())
+    card = answer.card(replace(reading, info=replace(reading.info, calibrated=False)))
+    assert "not measured" in card and "likely" not in card and "exactly right" not in card
+
+
+def test_the_answer_is_shown_in_its_own_sentence_when_the_key_sentence_is_another(answered, parsed):
+    passage = "It is <Oda>’s shop. She won the prize."
+    inside, outside = (answered(passage, 7, 10, key_sentence=key) for key in (0, 1))
+    page = parsed(answer.card(outside))
+    assert page.texts("excerpt") == ["It is <Oda>’s shop."] and page.texts("answer") == ["Oda"]
+    assert "sentence 1. The key sentence is another, number 2" in page.text
+    for reading in (inside, replace(outside, selector=None)):
+        assert "key sentence" not in answer.card(reading)

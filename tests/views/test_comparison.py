@@ -13,9 +13,11 @@ PASSAGE = "The mill has nine <b>wheels</b>. The ferry has nine seats."
 def answering(reader):
     reading = reader.read(PASSAGE, "How many <i>seats</i>?")
 
+    sure = {"abstains": False, "notices": ()}
+
     def changed(start, end, confidence=0.5, answerable=0.9):
         answer = Span(PASSAGE[start:end], start, end, 0.5)
-        return replace(reading, answer=answer, confidence=confidence, answerable=answerable)
+        return replace(reading, answer=answer, confidence=confidence, answerable=answerable, **sure)
 
     return changed
 
@@ -28,8 +30,13 @@ def test_readers_are_grouped_by_the_place_that_they_quote(answering):
         ("A", (47, 51), ["c", "b"]),
         ("B", (13, 17), ["a"]),
     ]
-    assert comparison.agreement(found) == "3 readers give 2 different answers"
-    assert comparison.agreement(found[:1]) == "All 2 readers give the same answer"
+    assert comparison.agreement(readings) == "3 readers give 2 different answers"
+    assert comparison.agreement(found[0].readings) == "All 2 readers give the same answer"
+    readings["a"] = replace(readings["a"], abstains=True)
+    assert (
+        comparison.agreement(readings)
+        == "1 of 3 readers finds no answer, and the rest give 1 answer"
+    )
 
 
 def test_any_number_of_answers_get_letters_of_their_own(answering):
@@ -40,14 +47,13 @@ def test_any_number_of_answers_get_letters_of_their_own(answering):
 
 def test_text_stays_text(answering):
     reading = answering(18, 31)
-    assert "&lt;b&gt;wheels" in comparison.answers(comparison.groups({"a": reading}))
+    assert "&lt;b&gt;wheels" in comparison.answers({"a": reading})
     assert "&lt;i&gt;seats" in comparison.question(reading)
 
 
 def test_a_reader_that_doubts_the_passage_shows_no_confidence(answering):
     sure, doubting = (
-        comparison.answers(comparison.groups({"a": answering(13, 17, 0.77, answerable)}))
-        for answerable in (0.9, 0.1)
+        comparison.answers({"a": answering(13, 17, 0.77, answerable)}) for answerable in (0.9, 0.1)
     )
     assert "77%" in sure
     assert "77%" not in doubting

@@ -1,16 +1,15 @@
-"""The last two steps: breaking the model, and what `caesar-plus` adds to it."""
+"""The last two steps: breaking the model, and what the default reader adds to it."""
 
 import numpy as np
 
-from caesar.analysis import interventions
-from caesar.data import metrics
+from caesar.analysis import scoreboard
 from caesar.lesson.exhibits import pictures, sums
 from caesar.lesson.exhibits.pictures import Bar
 from caesar.lesson.exhibits.sums import Line, Sum
-from caesar.lesson.scene import PAPER, PLUS, Exhibit, Pick, Scene
+from caesar.lesson.scene import PAPER, Exhibit, Pick, Scene
 from caesar.model.network import VECTOR_LENGTH
 from caesar.reading import Reading
-from caesar.views import palette
+from caesar.views import answer, palette
 from caesar.views.markup import percent
 
 _LOOKED_AT = 3
@@ -23,7 +22,8 @@ def what_if(scene: Scene, pick: Pick) -> Exhibit:
     facts = {
         "answer": trial.before.answer.text,
         "flat_answer": trial.after.answer.text,
-        "held": metrics.exact_match(trial.after.answer.text, [trial.before.answer.text]),
+        "held": trial.outcome == "held",
+        "moved": trial.outcome == "moved",
         "before": percent(before),
         "after": percent(after),
     }
@@ -31,45 +31,50 @@ def what_if(scene: Scene, pick: Pick) -> Exhibit:
 
 
 def _importance(scene: Scene) -> Sum:
-    answer, left = scene.reading.answer, scene.without_match
-    whole = interventions.support(scene.reading, answer.start, answer.end)
+    whole, left = scene.with_and_without_match
     lines = [
         Line(f"start × end, {label}", f"{sums.figure(start)} × {sums.figure(end)}", start * end)
         for label, (_, start, end) in (("with it", whole), ("without it", left))
     ]
     lines.append(Line("the difference", "", lines[0].value - lines[1].value, ruled=True))
-    title = f"The importance of “{scene.words[scene.match]}” to “{answer.text}”"
+    title = f"The importance of “{scene.words[scene.match]}” to “{scene.reading.answer.text}”"
     return Sum(title, lines, whole.probability - left.probability)
 
 
-def plus(scene: Scene, pick: Pick) -> Exhibit:
-    readings = {PAPER: scene.reading, PLUS: scene.plus}
-    scores = {name: scene.load(name).card.curve[-1] for name in readings}
-    exact = {name: score["exact_match"] for name, score in scores.items()}
+def additions(scene: Scene, pick: Pick) -> Exhibit:
+    paper, improved = scene.reading, scene.improved
+    readings, board = {PAPER: paper, scene.default: improved}, scoreboard.load()
+    exact = {row.name: row.exact_match for row in board.rows if row.name in readings}
+    weights = scene.load(scene.default).weights()
     facts = {
-        "paper_answer": scene.reading.answer.text,
-        "plus_answer": scene.plus.answer.text,
-        "agree": metrics.exact_match(scene.plus.answer.text, [scene.reading.answer.text]),
+        "name": scene.default,
+        "paper_answer": paper.answer.text,
+        "plus_answer": improved.answer.text,
+        "agree": not improved.abstains and improved.answer.text == paper.answer.text,
         "paper_exact": f"{exact[PAPER]:.0f}",
-        "plus_exact": f"{exact[PLUS]:.0f}",
-        "questions": f"{scene.reader.card.data['held_out_questions']:,}",
-        "self_attention": scene.load(PLUS).card.config.self_attention,
+        "plus_exact": f"{exact[scene.default]:.0f}" if scene.default in exact else "",
+        "questions": f"{board.questions:,}",
+        "self_attention": any(name.startswith("self_attention") for name in weights),
+        "context": "context_cosine" in improved.trace,
+        "can_abstain": improved.info.can_abstain,
     }
+    every = readings | {scene.chosen: scene.in_use}
     answers = [
-        Bar(f"{name}: “{reading.answer.text}”", reading.confidence, percent(reading.confidence))
-        for name, reading in (readings | scene.others).items()
+        Bar(f"{name}: {answer.plainly(each)}", 0, "–")
+        if each.abstains
+        else Bar(f"{name}: {answer.plainly(each)}", each.confidence, percent(each.confidence))
+        for name, each in every.items()
     ]
-    tested = [Bar(name, share / 100, f"{share:.1f}%") for name, share in exact.items()]
+    measured = all(reading.info.calibrated for reading in every.values())
+    tested = [
+        Bar(name, exact[name] / 100, f"{exact[name]:.1f}%") for name in readings if name in exact
+    ]
     _, column = pick.within((0, len(scene.asked)), 0, scene.focus)
     picture = [
+        pictures.bars("Exactly right, on SQuAD’s dev set", tested, palette.SERIES[0], "long"),
         pictures.bars(
-            "Exactly right, on questions about articles kept out of training",
-            tested,
-            palette.SERIES[0],
-            "long",
-        ),
-        pictures.bars(
-            "On this text: each answer, and its measured chance of being right",
+            f"On this text: each answer, and its {'measured' if measured else 'estimated'} chance "
+            "of being right",
             answers,
             palette.ANSWER,
             "long",
@@ -92,18 +97,21 @@ def _looks(reading: Reading, column: int) -> list[Bar]:
 
 
 def _affinity(scene: Scene, column: int) -> Sum:
-    reader, reading = scene.load(PLUS), scene.plus
+    reader, reading = scene.load(scene.default), scene.improved
     trace, scores = reading.trace, np.asarray(reading.affinity)[:, column]
     row = int(scores.argmax())
     word, asked = reading.tokens[reading.window[row]].text, scene.asked[column]
     encodings = float(trace["passage_encoding"][row] @ trace["question_encoding"][column])
     cosine = trace["passage_vectors"][row] @ trace["question_vectors"][column] / VECTOR_LENGTH**2
     stems = reader.lexicon.entries([word, asked])["stem"]
+    weights = reader.weights()
     evidence = {"cosine": float(cosine), "same stem": int(stems[0] == stems[1])}
+    factors = weights["word_weights"].tolist()
+    if "context_cosine" in trace:
+        evidence["cosine in context"] = float(trace["context_cosine"][row, column])
+        factors.append(weights["context_weight"].item())
     lines = [Line("the encodings’ dot product", "", encodings)]
-    for (label, value), weight in zip(
-        evidence.items(), reader.weights()["word_weights"], strict=True
-    ):
+    for (label, value), weight in zip(evidence.items(), factors, strict=True):
         lines.append(Line(label, f"{sums.figure(weight)} × {sums.figure(value)}", weight * value))
     lines.append(Line("affinity", "", sum(line.value for line in lines), ruled=True))
     return Sum(

@@ -1,8 +1,8 @@
 """The steps from text to encodings."""
 
+import re
 from collections import Counter
 from functools import lru_cache
-from itertools import pairwise
 
 import numpy as np
 
@@ -11,11 +11,14 @@ from caesar.lesson.exhibits.pictures import Bar
 from caesar.lesson.exhibits.sums import Line, Sum
 from caesar.lesson.scene import Exhibit, Pick, Scene
 from caesar.model.network import VECTOR_LENGTH
+from caesar.reading import Reading
 from caesar.views import palette, passage
 from caesar.words.vectors import UNKNOWN, Vectors, fold
 
 _NEIGHBOURS = 5
 _SENTENCES = 6
+_PIECES = 5
+_SPACED = re.compile(r"\S+")
 _neighbours = lru_cache(maxsize=512)(Vectors.neighbours)
 
 
@@ -31,13 +34,16 @@ def tokens(scene: Scene, pick: Pick) -> Exhibit:
         Line("itself", "", 1),
     ]
     lines.append(Line("its position", "", sum(line.value for line in lines), ruled=True))
-    touching = (pair for pair in pairwise(reading.tokens) if pair[0].end == pair[1].start)
-    pieces = [token.text for token in next(touching, ())]
+    cuts = (
+        (word[0], reading.tokens_at(*word.span())) for word in _SPACED.finditer(reading.passage)
+    )
+    split, pieces = next((cut for cut in cuts if _is_example(reading, *cut)), ("", range(0)))
+    *firsts, last = [f"“{reading.tokens[index].text}”" for index in pieces] or [""]
     facts = {
         "words": f"{len(reading.passage.split()):,}",
         "tokens": f"{len(reading.tokens):,}",
-        "split": "".join(pieces),
-        "pieces": " and ".join(f"“{piece}”" for piece in pieces),
+        "split": split,
+        "pieces": f"{', '.join(firsts)} and {last}" if split else "",
     }
     picture = [
         pictures.caption(
@@ -53,7 +59,11 @@ def vectors(scene: Scene, pick: Pick) -> Exhibit:
     table, trace = scene.reader.lexicon.vectors, scene.reading.trace
     cosines = trace["passage_vectors"] @ trace["question_vectors"][scene.focus] / VECTOR_LENGTH**2
     asked = scene.asked[scene.focus]
-    others = [row for row, word in enumerate(scene.words) if fold(word) != fold(asked)]
+    others = [
+        row
+        for row, word in enumerate(scene.words)
+        if fold(word) != fold(asked) and word[0].isalnum() and table.row(word) != UNKNOWN
+    ]
     nearest = max(others, key=lambda row: cosines[row], default=0)
     facts = {
         "size": table.size,
@@ -121,6 +131,8 @@ def summariser(scene: Scene, pick: Pick) -> Exhibit:
         "tokens": f"{len(reading.tokens):,}",
         "cut": len(reading.window) < len(reading.tokens),
         "key": key + 1,
+        "sentences": len(sentences),
+        "pictured": short.summary_length,
     }
     score = Sum(f"The score of sentence {row + 1}", sums.cosine(*pooled), sentences[row].score)
     return Exhibit(facts, picture, [score])
@@ -150,6 +162,11 @@ def encoder(scene: Scene, pick: Pick) -> Exhibit:
     lines = sums.lstm(scene.reader.weights(), "encoder", inputs, encoding, column)
     title = f"Number {column + 1} for “{scene.words[row]}”, through the LSTM’s gates"
     return Exhibit(facts, picture, [Sum(title, lines, float(encoding[row, column]))])
+
+
+def _is_example(reading: Reading, word: str, tokens: range) -> bool:
+    """Whether a word is cut into a few tokens, which spell it whole."""
+    return 1 < len(tokens) <= _PIECES and "".join(reading.tokens[i].text for i in tokens) == word
 
 
 def _passage(scene: Scene) -> str:

@@ -36,6 +36,7 @@ def span(scene: Scene, pick: Pick) -> Exhibit:
         "best_end": scene.words[ends.argmax()],
         "simple": (starts.argmax(), ends.argmax()) == (best[0], best[-1]),
         "backwards": ends.argmax() < starts.argmax(),
+        "too_long": ends.argmax() - starts.argmax() >= longest,
     }
     ranking = [
         Bar(each.text, each.probability, percent(each.probability), Pick(index), index == place)
@@ -44,7 +45,7 @@ def span(scene: Scene, pick: Pick) -> Exhibit:
     picture = [
         pictures.caption(
             "Likely starts against likely ends",
-            "Each cell is a product. A dash is a span that runs backwards or is too long.",
+            "Each cell is a product. A dash is a span that is not allowed.",
             "Click a span below.",
         ),
         _products(scene, rows, longest),
@@ -106,8 +107,8 @@ def _products(scene: Scene, picked: range, longest: int) -> str:
           <span class="note">{{ ends[last] | percent }}</span></th>{% endfor %}</tr>
         {%- for first in firsts %}<tr><th scope="row">{{ words[first] }}
           <span class="note">{{ starts[first] | percent }}</span></th>
-          {%- for last in lasts %}{% if 0 <= last - first < longest -%}
-            {% set product = (starts[first] * ends[last]) | float %}<td
+          {%- for last in lasts %}{% set product = (starts[first] * ends[last]) | float -%}
+            {% if 0 <= last - first < longest and product <= 1.001 * best %}<td
             class="{{ 'picked' if (first, last) == (picked[0], picked[-1]) }}"
             style="--weight:{{ (product / best) | round(2) }}">{{ product | percent }}</td>
           {%- else %}<td>–</td>{% endif %}{% endfor %}</tr>{% endfor %}</table>""",

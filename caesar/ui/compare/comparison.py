@@ -1,15 +1,15 @@
 """The parts of the Compare page that put the readers to work."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
 from caesar.errors import InputError
 from caesar.paths import ROOT
 from caesar.reading import Reading
-from caesar.ui import current, readers
+from caesar.ui import current, links, readers
 from caesar.ui.widgets import chart, result, say, stages
-from caesar.views import comparison
+from caesar.views import answer, comparison
 from caesar.views.charts import token_charts
 from caesar.views.charts.token_charts import Grid
 
@@ -49,31 +49,43 @@ def read_with_all() -> dict[str, Reading]:
 
 def answers(readings: Mapping[str, Reading]) -> None:
     titled = {title(name): reading for name, reading in readings.items()}
-    groups = comparison.groups(titled)
     widest = max(readings.values(), key=lambda reading: len(reading.window))
     text, verdicts = st.columns([3, 2], gap="large")
     with text:
         st.html(comparison.question(widest))
-        result.marked(widest, "compare-passage", comparison.marks(groups))
+        for warning in comparison.warnings(titled):
+            say.warning(warning)
+        result.marked(widest, "compare-passage", comparison.marks(comparison.groups(titled)))
         if notices := comparison.notices(titled, widest):
             say.note(notices)
     with verdicts:
-        say.title(comparison.agreement(groups), "A bar is that reader’s chance of being right.")
-        st.html(comparison.answers(groups))
+        say.title(
+            comparison.agreement(titled), "A bar is a reader’s measured chance of being right."
+        )
+        st.html(comparison.answers(titled))
 
 
 @st.fragment
 def pair(readings: Mapping[str, Reading]) -> None:
     """Any two readers on the same axes."""
-    names, first = list(readings), current.work().reader
-    second = min(names, key=lambda name: (name == first, name != _CAESARS_NEAREST))
+    names, picked = list(readings), _picked(list(readings))
+
+    def pick() -> None:
+        links.put(**{place: st.session_state[f"compare-{place}"] for place in picked})
+
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        chosen = [
+        for place, name in picked.items():
+            st.session_state[f"compare-{place}"] = name
             st.selectbox(
-                label, names, names.index(name), title, key=label, filter_mode=None, width=240
+                f"{place.title()} reader",
+                names,
+                format_func=title,
+                key=f"compare-{place}",
+                on_change=pick,
+                filter_mode=None,
+                width=240,
             )
-            for label, name in (("First reader", first), ("SecondSystem reader", second))
-        ]
+        chosen = list(picked.values())
         both = [readings[name] for name in chosen]
         shared = [g for g in _GRID_NAMES if all(getattr(r, g) is not None for r in both)]
         grid: Grid | None = None
@@ -86,7 +98,7 @@ def pair(readings: Mapping[str, Reading]) -> None:
                 required=True,
                 wrap=True,
             )
-    headings = [f"{title(name)}: {readings[name].answer.text}" for name in chosen]
+    headings = [f"{title(name)}: {answer.plainly(readings[name])}" for name in chosen]
     if grid:
         heading, how_to_read = stages.GRIDS[grid]
         scale = " Each is scaled to its own largest score." if grid == "affinity" else ""
@@ -96,10 +108,22 @@ def pair(readings: Mapping[str, Reading]) -> None:
         token_charts.pointer(both, names=headings),
         "compare-pointer",
         "Where each thinks that the answer starts and ends",
-        "Starts rise above the line and ends hang below it. The box is that reader’s answer.",
+        "Starts rise above the line and ends hang below it. The box is that reader’s best span.",
     )
     with st.container(horizontal=True):
         for name in dict.fromkeys(chosen):
             if st.button(f"Open {title(name)} on the Read page", icon=":material/arrow_forward:"):
                 current.use_reader(name)
                 st.switch_page(ROOT / "pages" / "read.py")
+
+
+def _picked(names: Sequence[str]) -> dict[str, str]:
+    """The pair that the address names, or else the visitor's last, or else the usual one."""
+    chosen = links.recall("first", "second")
+    with st.container():  # always there, so that a message does not remount the charts
+        for name in set(chosen.values()) - set(names):
+            say.warning(f"Part of this link was not used. There is no reader {name[:60]!r} here.")
+    chosen = {place: name for place, name in chosen.items() if name in names}
+    first = chosen.get("first", current.work().reader)
+    usual = min(names, key=lambda name: (name == first, name != _CAESARS_NEAREST))
+    return {"first": first, "second": chosen.get("second", usual)}

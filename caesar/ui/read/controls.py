@@ -89,11 +89,7 @@ def colophon(reading: Reading, linked: bool) -> None:
         f", with the selector {reading.selector} and the summary length {reading.summary_length}"
     )
     how = f"Read by {now.reader} (device: {reading.device}){adjusted if now.is_adjusted else ''}."
-    link = (
-        "This page’s address links to this reading."
-        if linked
-        else "This text is too long for a link, so download the reading to keep it."
-    )
+    link = "This page’s address links to this reading." if linked else ""
     with st.container(horizontal=True, vertical_alignment="center"):
         say.note(f"{how} {link}")
         st.download_button(

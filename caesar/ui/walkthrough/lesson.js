@@ -1,7 +1,8 @@
 // The keys that turn the Walkthrough's steps. A presenter's remote sends Page Up and Page Down.
 
 const BUTTONS = { ArrowLeft: "Back", PageUp: "Back", ArrowRight: "Next", PageDown: "Next" };
-const TYPING = 'textarea, input:not([type="checkbox"], [type="radio"]), [data-testid="stPopoverBody"]';
+const HAS_PAGES = 'textarea, [data-testid="stPopoverBody"]';
+const ONE_LINE = 'input:not([type="checkbox"], [type="radio"])';
 const HAS_ARROWS = '.passage, [data-testid="stButtonGroup"]';
 
 let tabbed = false; // after a click on a word, the arrows still turn the steps
@@ -12,7 +13,10 @@ function pressed(event) {
   const name = BUTTONS[event.key];
   const button = name && document.querySelector(`.st-key-lesson-${name} button`);
   if (!button || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  if (event.target.closest(TYPING) || (tabbed && event.target.closest(HAS_ARROWS))) return;
+  const within = (selector) => event.target.closest(selector);
+  const arrow = event.key.startsWith("Arrow");
+  if (within(HAS_PAGES) || (arrow && (within(ONE_LINE) || (tabbed && within(HAS_ARROWS))))) return;
+  within(ONE_LINE)?.blur(); // which hands over what was typed
   event.preventDefault();
   event.stopPropagation();
   button.click();

@@ -9,7 +9,7 @@ from caesar.lesson import diagram, handout, panels
 from caesar.lesson.scene import Exhibit, Pick, Scene
 from caesar.lesson.script import Script
 from caesar.lesson.steps import STEPS
-from caesar.ui import current, readers
+from caesar.ui import current, links, readers
 from caesar.ui.widgets import live, say, what_if
 from caesar.views import markup
 
@@ -31,23 +31,18 @@ class Place:
     def go(self, step: str) -> None:
         """The address follows, so that it is always a link to this step."""
         self.step = step
-        shown = st.query_params.to_dict()
-        wanted = {name: value for name, value in shown.items() if name != "path"} | {"step": step}
-        wanted |= {"path": "short"} if self.short else {}
-        if wanted != shown:
-            st.query_params.from_dict(wanted)
+        links.put(step=step, path="short" if self.short else None)
 
 
 def place(script: Script) -> Place:
     """The step that the address names, or else the one that this visitor saw last."""
     here: Place = st.session_state.setdefault("lesson-place", Place())
-    step, path = (st.query_params.get(name, "").strip().lower() for name in ("step", "path"))
-    if step or path:
-        here.short = path == "short"
-        step = step or script.path(here.short)[0]
+    chosen = links.recall("step", "path")
+    here.short = chosen.get("path") == "short"
+    step = chosen.get("step", script.path(here.short)[0])
     with st.container():  # always there, so that a message does not remount the page
         st.html(f"<style>{_STYLE}</style>")
-        if step and step not in STEPS:
+        if step not in STEPS:
             say.warning(f"There is no step {step[:60]!r}. The steps are {', '.join(STEPS)}.")
     here.go(step if step in STEPS else here.step)
     return here

@@ -79,9 +79,11 @@ def _lead(reading: Reading, stage: Stage) -> str:
             if _both_ways(reading)
             else "This reader matches question and passage word against word, one way only. "
         ) + "This shows where the model looked, not why it answered. The box is the answer."
+    declined = " It must point somewhere, even when it holds that there is no answer."
     return (
         "The model does not write an answer. It quotes the most probable span, and every token has "
         f"some chance of being that span’s first or its last. {answer.working(reading)}"
+        f"{declined if reading.abstains else ''}"
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache, partial
 
 import streamlit as st
 
@@ -12,23 +13,23 @@ from caesar.errors import InputError
 from caesar.lesson.experiments import Experiments
 from caesar.reader.reader import Reader
 from caesar.reading import Array, Reading
-from caesar.ui.widgets import result, say
+from caesar.ui.widgets import boxes, result, say
 from caesar.views import passage, what_ifs
 from caesar.views.passage import Mark
 
+_TEXTS_KEPT = 20
 _UNFOLDED = 2_000  # tokens. Up to here, every sentence is in view to be clicked.
 
 
 @dataclass
 class _Changes:
-    """A visitor's experiments on one reading."""
+    """What a visitor has changed in one text. It outlives the choice of experiment and the page."""
 
-    subject: int
     key_sentence: int | None = None
     deleted: set[int] = field(default_factory=set)
-    deletion: str = ""
-    """The noted result for `deleted`. Deleting one more word replaces it."""
-    falls: Array | None = None
+    typed: dict[str, str] = field(default_factory=dict)
+    falls: dict[tuple[object, ...], Array] = field(default_factory=dict)
+    """The importance of each word, by the reader and its settings."""
 
 
 def show(reader: Reader, reading: Reading) -> None:
@@ -65,42 +66,34 @@ def experiments() -> Experiments:
 
 
 def _changes(reading: Reading) -> _Changes:
-    text = (reading.passage, reading.question)
-    subject = hash((text, reading.reader, reading.selector, reading.summary_length))
-    changes = st.session_state.get("what-if-changes")
-    if changes is None or changes.subject != subject:
-        changes = st.session_state["what-if-changes"] = _Changes(subject)
-    return changes
+    kept = st.session_state.setdefault(
+        "what-if-changes", lru_cache(_TEXTS_KEPT)(lambda _: _Changes())
+    )
+    return kept(hash((reading.passage, reading.question)))
 
 
-def _note(reading: Reading, html: str) -> str:
+def _note(reading: Reading, html: str) -> None:
     st.html(html)
     experiments().add(reading.passage, reading.question, html)
-    return html
 
 
-def _report(trial: Trial) -> str:
-    return _note(trial.before, what_ifs.before_and_after(trial))
+def _report(trial: Trial) -> None:
+    _note(trial.before, what_ifs.before_and_after(trial))
 
 
 def _delete(reader: Reader, reading: Reading, changes: _Changes) -> None:
     def toggle(index: int) -> None:
-        if index not in changes.deleted:
-            experiments().forget(changes.deletion)
         changes.deleted ^= {index} if 0 <= index < len(reading.tokens) else set()
 
-    def restore() -> None:
-        changes.deleted, changes.deletion = set(), ""
-
     say.note("Click a word to delete it, and again to put it back.", reading.question)
-    struck = [Mark(*reading.tokens[index][1:], "struck") for index in sorted(changes.deleted)]
+    struck = [Mark(*reading.offsets(range(i, i + 1)), "struck") for i in sorted(changes.deleted)]
     answer = Mark(reading.answer.start, reading.answer.end, "answer")
     result.marked(reading, "what-if-words", [answer, *struck], click="words", on_click=toggle)
     if changes.deleted:
         outcome = st.container()
-        st.button("Put every word back", on_click=restore)
+        st.button("Put every word back", on_click=changes.deleted.clear)
         with outcome:
-            changes.deletion = _report(interventions.delete_words(reader, reading, changes.deleted))
+            _report(interventions.delete_words(reader, reading, changes.deleted))
 
 
 def _force(reader: Reader, reading: Reading, changes: _Changes) -> None:
@@ -151,12 +144,10 @@ def _distract(reader: Reader, reading: Reading, changes: _Changes) -> None:
 
 
 def _typed(label: str, value: str, changes: _Changes) -> str:
-    with (
-        st.form(f"what-if-{label}", border=False),
-        st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
-    ):
-        typed = st.text_input(label, value, key=f"what-if-{label}-{changes.subject}")
-        st.form_submit_button("Try it")
+    typed, keep = changes.typed.get(label, value), partial(changes.typed.__setitem__, label)
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        boxes.show(st.text_input, label, f"what-if-{label}", typed, keep)
+        st.button("Try it")
     if len(typed) > limits.QUESTION_CHARACTERS:
         raise InputError(f"That is over {limits.QUESTION_CHARACTERS:,} characters. Shorten it.")
     return typed
@@ -167,18 +158,19 @@ def _flatten(reader: Reader, reading: Reading, changes: _Changes) -> None:
 
 
 def _compare(reader: Reader, reading: Reading, changes: _Changes) -> None:
-    if changes.falls is None:
+    by = (reader, reading.selector, reading.summary_length)
+    if by not in changes.falls:
         words = len(reading.window)
         text = f"Reading {words} times, with one word deleted each time"
-        bar = st.progress(0.0, text)
-        changes.falls = interventions.importance(
+        bar = st.empty()
+        changes.falls[by] = interventions.importance(
             reader, reading, lambda done: bar.progress(done / words, text)
         )
         bar.empty()
     views = {
         "What the answer needs": (
             "Purple: deleting it lowers the answer’s probability. Orange: deleting it raises it.",
-            changes.falls,
+            changes.falls[by],
         )
     }
     if (attention := what_ifs.attention_received(reading)) is not None:
@@ -189,7 +181,7 @@ def _compare(reader: Reader, reading: Reading, changes: _Changes) -> None:
         with column:
             say.title(title, how)
             result.marked(reading, f"what-if-{title}", answer, what_ifs.shades(reading, values))
-    _note(reading, what_ifs.disagreement(reading, changes.falls))
+    _note(reading, what_ifs.disagreement(reading, changes.falls[by]))
 
 
 _EXPERIMENTS: dict[str, Callable[[Reader, Reading, _Changes], None]] = {

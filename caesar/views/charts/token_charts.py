@@ -164,7 +164,7 @@ def _stack(
         layout["shapes"] += axis.outlines(reading, gold, _panel(index))
     layout["annotations"] = [
         {
-            "text": f"<b>{figures.label(name, 40)}</b>",
+            "text": f"<b>{figures.label(name, 60)}</b>",
             "xref": "paper",
             "yref": f"{_panel(index)} domain",
             "x": 0,
