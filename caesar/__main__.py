@@ -1,3 +1,48 @@
-from caesar.cli import main
+"""Starts the `caesar` command, so that neither Ctrl+C nor a closed pipe ends in a traceback."""
 
-main()
+import io
+import sys
+from typing import Any, TextIO
+
+_INTERRUPTED = 130
+
+
+class _Pipe(io.FileIO):
+    """When its reader has gone, as `head` does, the command goes on and saves its work."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except BrokenPipeError:
+            return len(data)
+
+
+def _tolerant(stream: TextIO) -> TextIO:
+    if stream is None or stream.isatty():
+        return stream
+    pipe = io.BufferedWriter(_Pipe(stream.fileno(), "w", closefd=False))
+    return io.TextIOWrapper(pipe, "utf-8", line_buffering=True)
+
+
+def _was_interrupted(error: BaseException | None) -> bool:
+    """A library that is interrupted as it loads may raise an error of its own instead."""
+    return error is not None and (
+        isinstance(error, KeyboardInterrupt)
+        or _was_interrupted(error.__cause__ or error.__context__)
+    )
+
+
+def main() -> None:
+    try:
+        sys.stdout, sys.stderr = _tolerant(sys.stdout), _tolerant(sys.stderr)
+        from caesar import cli
+
+        cli.main()
+    except (KeyboardInterrupt, Exception) as error:
+        if not _was_interrupted(error):
+            raise
+        sys.exit(_INTERRUPTED)
+
+
+if __name__ == "__main__":
+    main()

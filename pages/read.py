@@ -5,7 +5,7 @@ import streamlit as st
 from caesar.errors import InputError
 from caesar.ui import current, links, readers
 from caesar.ui.read import controls
-from caesar.ui.widgets import editor, result, say, stages, what_if
+from caesar.ui.widgets import editor, passage_files, result, say, stages, what_if
 
 say.heading(
     "Ask a passage a question, and watch it being read",
@@ -26,7 +26,7 @@ with choosing:
     current.reader_menu()
     with st.container(gap="xsmall"):
         with st.expander("Upload a file"):
-            editor.upload()
+            passage_files.upload()
         with st.expander("Settings"):
             controls.settings()
 
@@ -39,6 +39,7 @@ with finding:
         (say.error if work.passage and work.question else say.info)(str(error))  # not yet typed
         st.stop()
     result.answer(reading)
+    passage_files.source(reading)
     result.passage(reading, "read-passage")
     controls.example_note(reading)
     stages.links(reading, "read")

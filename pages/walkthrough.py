@@ -6,7 +6,7 @@ from caesar.lesson import panels, script
 from caesar.lesson.steps import STEPS, WHAT_IF
 from caesar.ui import current, links
 from caesar.ui.walkthrough import lesson
-from caesar.ui.widgets import editor, say, what_if
+from caesar.ui.widgets import editor, passage_files, say, what_if
 
 written = script.load()
 here = lesson.place(written)
@@ -20,7 +20,7 @@ with st.container(horizontal=True, vertical_alignment="center", key="lesson-bar"
     with st.popover("Your text"), st.container(width=520):
         editor.example_menu()
         editor.form()
-        editor.upload()
+        passage_files.upload()
         current.reader_menu()
         say.note("The steps follow the paper’s model, caesar. The last adds this reader’s answer.")
     handouts = st.popover("Handout").container(width=320)
@@ -45,5 +45,6 @@ if here.step == WHAT_IF:
         what_if.panel(scene.reader, scene.reading, opening="Delete words")
 
 lesson.panel(panels.code(here.step), "code")
+passage_files.source(scene.reading)
 address = " The page’s address links to this step and this text." if linked else ""
 say.note(" ".join([*scene.reading.notices, f"The arrow keys turn the steps.{address}"]))

@@ -9,7 +9,7 @@ import typer
 from caesar.cli import common
 from caesar.errors import InputError
 from caesar.reading import Reading
-from caesar.system import files
+from caesar.text import documents
 
 app = typer.Typer()
 
@@ -18,7 +18,10 @@ app = typer.Typer()
 def ask(
     question: Annotated[str, typer.Option(help="The question.")],
     passage: Annotated[str | None, typer.Option(help="The text to read.")] = None,
-    passage_file: Annotated[Path | None, typer.Option(help="A text file to read.")] = None,
+    passage_file: Annotated[
+        list[Path] | None,
+        typer.Option(help=f"{documents.KINDS}; - for standard input. Repeat it for several."),
+    ] = None,
     reader: common.ReaderOption = common.DEFAULT_READER,
     selector: common.SelectorOption = None,
     summary_length: common.SummaryLengthOption = None,
@@ -30,10 +33,10 @@ def ask(
     as_json: common.JsonOption = False,
 ) -> None:
     """Answer one question about one passage."""
-    if passage_file is not None and passage is None:
-        passage = files.read_passage(passage_file)
-    elif passage is None or passage_file is not None:
+    if (passage is None) == (not passage_file):
         raise InputError("Give the passage once: with --passage or with --passage-file.")
+    extract = documents.load(passage_file) if passage_file else None
+    passage = extract.text if extract else passage or ""
     from caesar.reader.reader import Reader
 
     reading = Reader.load(reader, device, vectors=vectors).read(
@@ -43,11 +46,14 @@ def ask(
         summary_length=summary_length,
         key_sentence=key_sentence,
     )
-    common.tell(reading.notices)
+    common.tell([*(extract.notices if extract else ()), *reading.notices])
+    source = extract.source(reading.answer.start) if extract else None
     if as_json:
-        common.print_json(reading.to_dict())
+        common.print_json(reading.to_dict() | ({"source": source._asdict()} if source else {}))
         return
     print(*_lines(reading), sep="\n")
+    if source:
+        print(f"From: {source}")
 
 
 def _lines(reading: Reading) -> Iterator[str]:

@@ -3,20 +3,21 @@
 import gzip
 import io
 import os
+import sys
 import tempfile
 import uuid
+import zipfile
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 
 import charset_normalizer
 
-from caesar import limits
 from caesar.errors import InputError
 
 GZIP = b"\x1f\x8b"
 
 _CODECS = ["utf_8", "utf_16", "cp1252"]
-_PASSAGE_BYTES = 4 * limits.PASSAGE_CHARACTERS + 4
 
 
 class NotTextError(InputError):
@@ -41,6 +42,16 @@ def unpacked(data: bytes, name: str, most: int) -> bytes:
         raise InputError(
             f"{name} is a gzip file that is cut short or damaged. Copy or pack it again."
         ) from error
+
+
+def zipped_blocks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
+    """One file of an Office document, a block at a time, whatever size it claims."""
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile("Office does not pack its files like this")
+    member.file_size = sys.maxsize
+    with archive.open(member) as file:
+        while block := file.read(2**20):
+            yield block
 
 
 def decode(data: bytes, name: str) -> str:
@@ -97,17 +108,3 @@ def check_destination(out: Path, data: Path) -> None:
         tempfile.TemporaryFile(dir=next(filter(os.path.lexists, out.absolute().parents))).close()
     except OSError as error:
         raise InputError(f"Cannot save {out}: {error.strerror}. Choose another place.") from error
-
-
-def decode_passage(data: bytes, name: str) -> str:
-    """`decode`, but refusing at once a file that cannot be within the limit for a passage."""
-    if len(data) > _PASSAGE_BYTES:
-        raise InputError(
-            f"{name} is too long: a passage has at most {limits.PASSAGE_CHARACTERS:,} characters. "
-            "Split it."
-        )
-    return decode(data, name)
-
-
-def read_passage(path: Path) -> str:
-    return decode_passage(read_bytes(path, _PASSAGE_BYTES + 1), str(path))

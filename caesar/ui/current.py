@@ -7,6 +7,7 @@ import streamlit as st
 from caesar import limits
 from caesar.reader.reader import Options, Reader
 from caesar.reading import Reading
+from caesar.text.documents.extract import Extract
 from caesar.ui import examples, readers
 from caesar.ui.widgets import say
 
@@ -23,6 +24,8 @@ class Work:
     summary_length: int | None = None
     asked: list[str] = field(default_factory=list)
     """The questions put to this passage, the latest first."""
+    extract: Extract | None = None
+    """The latest files to be uploaded. It tells of `passage` only while their texts are equal."""
 
     @property
     def is_adjusted(self) -> bool:

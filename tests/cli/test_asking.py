@@ -34,7 +34,7 @@ def test_a_passage_file_reads_the_same_however_it_was_saved(command, tmp_path, e
     ("content", "message"),
     [
         (None, "Cannot read"),
-        (b"", "passage is empty"),
+        (b"", "p.txt is empty"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a text file"),
         (b"a " * 1_100_000, "at most 500,000 characters"),
     ],

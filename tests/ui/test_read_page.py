@@ -27,7 +27,7 @@ def ask(page, passage, question):
 
 
 def upload(page, name, data):
-    page.file_uploader(key="passage-file").set_value((name, data, "text/plain")).run()
+    page.file_uploader(key="passage-file").set_value([(name, data, "text/plain")]).run()
     assert not page.exception
     return page
 

@@ -17,8 +17,8 @@ from caesar.data.formats import delimited
 from caesar.data.records import Remark
 from caesar.data.tables import File, Table
 from caesar.errors import InputError
+from caesar.system import files
 
-_BLOCK = 2**20
 _ZIP, _OLD = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _TAGS_OF_A_CELL = 8  # with those of its text
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
@@ -119,15 +119,9 @@ def _check_size(data: bytes, name: str) -> None:
 
 
 def _unpacked(data: bytes) -> Iterator[bytes]:
-    """Everything in the archive, a block at a time, whatever sizes it claims."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         for member in archive.infolist():
-            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise zipfile.BadZipFile("no spreadsheet packs its files like this")
-            member.file_size = tables.MOST_BYTES + 2 * _BLOCK
-            with archive.open(member) as file:
-                while block := file.read(_BLOCK):
-                    yield block
+            yield from files.zipped_blocks(archive, member)
 
 
 def _shown(cell: Any) -> str:

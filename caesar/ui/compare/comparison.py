@@ -8,7 +8,7 @@ from caesar.errors import InputError
 from caesar.paths import ROOT
 from caesar.reading import Reading
 from caesar.ui import current, links, readers
-from caesar.ui.widgets import chart, result, say, stages
+from caesar.ui.widgets import chart, passage_files, result, say, stages
 from caesar.views import answer, comparison
 from caesar.views.charts import token_charts
 from caesar.views.charts.token_charts import Grid
@@ -63,6 +63,7 @@ def answers(readings: Mapping[str, Reading]) -> None:
             comparison.agreement(titled), "A bar is a reader’s measured chance of being right."
         )
         st.html(comparison.answers(titled))
+        passage_files.source(*readings.values())
 
 
 @st.fragment

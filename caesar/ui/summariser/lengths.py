@@ -7,7 +7,7 @@ from caesar.analysis import curves, interventions, retention
 from caesar.analysis.curves import Curves
 from caesar.reader.reader import Reader
 from caesar.reading import Reading
-from caesar.ui.widgets import chart, result, say
+from caesar.ui.widgets import chart, passage_files, result, say
 from caesar.views import answer, markup, passage
 from caesar.views.charts import curves as view
 
@@ -47,6 +47,7 @@ def window(reader: Reader, whole: Reading) -> int:
         {{ quotation | safe }}<p class="note">{{ verdict }}.</p></div>"""
     quotation, verdict = answer.quotation(reading, small=True), answer.verdict(reading)
     st.html(markup.render(template, reading=reading, quotation=quotation, verdict=verdict))
+    passage_files.source(reading)
     say.note(" ".join(answer.grave_notices(reading)))
     marks = [m for m in passage.marks(reading) if m.kind != "key" or selector != retention.FIRST]
     result.marked(reading, "window-passage", marks)

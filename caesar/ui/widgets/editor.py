@@ -2,10 +2,8 @@
 
 import streamlit as st
 
-from caesar.errors import InputError
-from caesar.system import files
 from caesar.ui import current, examples
-from caesar.ui.widgets import boxes, say
+from caesar.ui.widgets import boxes, passage_files
 
 _OWN_TEXT = "Your own text"
 
@@ -15,7 +13,7 @@ def compact() -> None:
     with st.expander("Change the passage or the question"):
         example_menu()
         form()
-        upload()
+        passage_files.upload()
 
 
 def example_menu() -> None:
@@ -53,21 +51,3 @@ def form(height: int = 150) -> None:
             placeholder="Who, what, when, where…",
         )
         st.button("Ask", type="primary")  # pressing it leaves the box, which is all that it takes
-
-
-def upload() -> None:
-    state = st.session_state
-
-    def uploaded() -> None:
-        if file := state["passage-file"]:
-            try:
-                current.change(passage=files.decode_passage(file.getvalue(), file.name))
-            except InputError as error:
-                state["passage-file-error"] = str(error)
-
-    label = "A .txt or .md file, as the passage"
-    st.file_uploader(
-        label, ["txt", "md"], key="passage-file", on_change=uploaded, max_upload_size=2
-    )
-    if message := state.pop("passage-file-error", None):
-        say.error(message)

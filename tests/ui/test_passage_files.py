@@ -1,0 +1,41 @@
+import pytest
+
+from caesar.text import documents
+
+MILL = "mill.txt", b"The mill was built by Oda Venn in 1874.", "text/plain"
+KILN = "kiln.html", b"<p>The kiln was first lit by Tomas Reed in 1901.</p>", "text/html"
+OLD = "old.doc", b"\xd0\xcf\x11\xe0", "application/msword"
+LINK = {"passage": "Nothing yet.", "question": "Who first lit the kiln?", "reader": "caesar-plus"}
+
+
+def upload(page, *files):
+    page.file_uploader(key="passage-file").set_value(list(files)).run()
+    assert not page.exception
+    return page
+
+
+def said(page):
+    return " ".join(element.proto.body for element in page.get("html"))
+
+
+@pytest.mark.parametrize("name", ["read", "compare", "summariser", "walkthrough"])
+def test_several_files_make_one_passage_and_the_answer_names_its_own(app, name):
+    page = upload(app(name, **LINK), MILL, KILN)
+    assert page.text_area(key="passage").value.split()[::9] == ["The", "The", "1901."]
+    assert "<b>From</b> " in said(page)
+    assert name != "read" or "<b>From</b> kiln.html<" in said(page)
+
+
+def test_a_second_question_does_not_read_the_file_again_and_an_edit_forgets_it(app, monkeypatch):
+    page = upload(app(**LINK), MILL)
+    monkeypatch.delattr(documents, "read")
+    page.text_input(key="question").set_value("When was the mill built?").run()
+    assert "<b>From</b> mill.txt<" in said(page)
+    page.text_area(key="passage").set_value("The mill was built in 1875.").run()
+    assert not page.exception and "<b>From</b>" not in said(page)
+
+
+def test_a_bad_file_is_named_and_the_others_are_read(app):
+    page = upload(app(**LINK), OLD, MILL)
+    assert "old.doc is an old Word file" in said(page)
+    assert page.text_area(key="passage").value == MILL[1].decode()
