@@ -24,6 +24,7 @@ COMMANDS = {
     "app": (0, "--port --host --reader --device --vectors"),
     "ask": (0, f"--question --passage --passage-file --key-sentence --json {READER}"),
     "readers": (0, "--json"),
+    "doctor": (0, "--reader --device"),
     "evaluate": (1, f"--abstain --predictions --json {READER} {COLUMNS}"),
     "score": (2, f"--no-answer-odds --json {COLUMNS}"),
     "download": (0, "--to"),

@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from caesar.cli import analysing, asking, datasets, retention, serving, training
+from caesar.cli import analysing, asking, datasets, doctor, retention, serving, training
 from caesar.errors import InputError
 
 app = typer.Typer(
@@ -18,7 +18,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (serving, asking, datasets, analysing, retention, training):
+for commands in (serving, asking, datasets, analysing, retention, training, doctor):
     app.add_typer(commands.app)
 
 
@@ -27,7 +27,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):  # Windows would write to a pipe in its code page
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        app(prog_name="caesar")
+        app(prog_name="caesar", windows_expand_args=False)  # a question holds ? and *
     except InputError as error:
         print("Error:", *str(error).split(), file=sys.stderr)
         sys.exit(2)

@@ -46,6 +46,7 @@ def distinct(characters: Tensor) -> tuple[Tensor, Tensor]:
     half = WORD_LENGTH // 2
     places = CHARACTERS ** torch.arange(half, device=characters.device)
     head, tail = (characters.unflatten(2, (2, half)) * places).sum(3).unbind(2)
-    heads = head.unique(return_inverse=True)[1]
-    keys, index = (heads * CHARACTERS**half + tail).unique(return_inverse=True)
+    heads = head.cpu().unique(return_inverse=True)[1]  # on MPS, unique keeps only 32 bits
+    keys, index = (heads * CHARACTERS**half + tail.cpu()).unique(return_inverse=True)
+    index = index.to(characters.device)
     return characters.new_zeros(len(keys), WORD_LENGTH).index_put((index,), characters), index
