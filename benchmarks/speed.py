@@ -2,6 +2,7 @@
 
     pip install -e ".[benchmark]"
     python benchmarks/speed.py dev-v1.1.json
+    python benchmarks/speed.py dev-v1.1.json --reader distilbert  # the same model, as hf:NAME
 
 Each system is measured in a fresh process, from text in to answer out, in float32. They take
 turns at the single questions, so that both meet the same load on the machine. CUDA is measured too
@@ -15,6 +16,7 @@ import statistics
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, wait
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -32,13 +34,17 @@ Answerer = Callable[[Sequence[Pair]], list[str]]
 System = Callable[[str], tuple[Answerer, list[Path]]]
 
 
-def caesar(device: str) -> tuple[Answerer, list[Path]]:
+def caesar(name: str, device: str) -> tuple[Answerer, list[Path]]:
     from caesar import Reader
     from caesar.reader import checkpoint
     from caesar.words import rarity, vectors
 
-    reader = Reader.load(device=device)
-    stored = [checkpoint.locate(reader.name), vectors.SHIPPED, rarity.SHIPPED]
+    if name == "distilbert":
+        folder = distilbert_folder(local_files_only=True)
+        reader, stored = Reader.load(f"hf:{folder}", device), list(Path(folder).iterdir())
+    else:
+        reader = Reader.load(name or checkpoint.DEFAULT, device)
+        stored = [checkpoint.locate(name or checkpoint.DEFAULT), vectors.SHIPPED, rarity.SHIPPED]
     return lambda pairs: [reading.answer.text for reading in reader.read_many(pairs)], stored
 
 
@@ -136,31 +142,36 @@ class Worker(ProcessPoolExecutor):
 
 
 def measure(
-    pairs: Sequence[Pair], device: str, threads: int
+    reader: str, pairs: Sequence[Pair], further: Sequence[Pair], device: str, threads: int
 ) -> Iterator[tuple[list[str], dict[str, float]]]:
-    """A third of the questions go singly and the rest in batches, so none is met twice."""
+    """A third of the questions go singly and the rest in batches, so none is met twice.
+
+    `further` has another question for each passage, which is asked straight after a single one.
+    """
     singles, batched = pairs[: len(pairs) // 3], pairs[len(pairs) // 3 :]
-    turns = [[[pair] for pair in singles[i : i + TURN]] for i in range(0, len(singles), TURN)]
+    calls = [[pair] for both in zip(singles, further, strict=False) for pair in both]
+    turns = [calls[i : i + TURN] for i in range(0, len(calls), TURN)]
     with Worker() as ours, Worker() as theirs:
-        systems = {ours: caesar, theirs: distilbert}
+        systems: dict[Worker, System] = {ours: partial(caesar, reader), theirs: distilbert}
         started = {w: w.run(start, s, device, threads, pairs[0]) for w, s in systems.items()}
         results: dict[Worker, list[tuple[list[str], float]]] = {ours: [], theirs: []}
         for turn, worker in product([*turns, [batched]], systems):
             results[worker] += worker.run(timed, turn)
-        for worker, calls in results.items():
-            *each, together = (seconds for _, seconds in calls)
+        for worker, made in results.items():
+            *each, together = (seconds for _, seconds in made)
             figures = {
-                "One question, median ms": 1000 * statistics.median(each),
+                "One question, median ms": 1000 * statistics.median(each[::2]),
+                "A further question, median ms": 1000 * statistics.median(each[1::2]),
                 "Questions a second, in batches": len(batched) / together,
                 **started[worker],
                 "Peak memory, MB": worker.peak / 1e6,
             }
             if device == "cuda":
                 figures["Peak GPU memory, MB"] = worker.run(gpu_megabytes)
-            yield [answer for answers, _ in calls for answer in answers], figures
+            yield [answer for answers, _ in [*made[:-1:2], made[-1]] for answer in answers], figures
 
 
-def main(data: Path, questions: int = 500, threads: int = 1) -> None:
+def main(data: Path, reader: str = "", questions: int = 500, threads: int = 1) -> None:
     import torch
 
     from caesar.data import metrics
@@ -169,10 +180,13 @@ def main(data: Path, questions: int = 500, threads: int = 1) -> None:
     scored = [record for record in load(data).records if record.golds]
     records = random.Random(0).sample(scored, min(questions, len(scored)))
     pairs = [(record.passage, record.question) for record in records]
+    drawn = set(pairs)
+    asked = {r.passage: r.question for r in scored if (r.passage, r.question) not in drawn}
+    further = [(passage, asked.get(passage, question)) for passage, question in pairs]
     distilbert_folder(local_files_only=False)
     for device in ["cpu", "cuda"] if torch.cuda.is_available() else ["cpu"]:
         columns = []
-        for answers, figures in measure(pairs, device, threads):
+        for answers, figures in measure(reader, pairs, further, device, threads):
             f1 = statistics.mean(map(metrics.f1, answers, (r.gold_texts for r in records)))
             columns.append({"F1": 100 * f1, **figures})
         print(f"\n{len(records):,} questions on {device}, threads: {threads}\n")
