@@ -5,7 +5,7 @@ import streamlit as st
 from caesar.errors import InputError
 from caesar.ui import current, links, readers
 from caesar.ui.read import controls
-from caesar.ui.widgets import editor, passage_files, result, say, stages, what_if
+from caesar.ui.widgets import dependence, editor, passage_files, result, say, stages, what_if
 
 say.heading(
     "Ask a passage a question, and watch it being read",
@@ -46,4 +46,5 @@ with finding:
     controls.colophon(reading, linked)
 
 stages.show(reading, "read")
+dependence.show(reader, reading, "read")
 what_if.show(reader, reading)

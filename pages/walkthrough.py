@@ -22,7 +22,7 @@ with st.container(horizontal=True, vertical_alignment="center", key="lesson-bar"
         editor.form()
         passage_files.upload()
         current.reader_menu()
-        say.note("The steps follow the paper’s model, caesar. The last adds this reader’s answer.")
+        say.note("The steps follow the paper’s model, caesar. The last two add other readers.")
     handouts = st.popover("Handout").container(width=320)
     lesson.arrows(written, here)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from caesar import limits
 from caesar.analysis import interventions
 from caesar.lesson.exhibits.sums import Sum
 from caesar.reader import checkpoint
@@ -15,6 +16,7 @@ from caesar.reading import Array, Reading
 
 PAPER = "caesar"
 
+_READ_WHOLE = 4_000  # tokens. A class would wait too long for a transformer to read more.
 _COLUMNS = 1_000  # more than any picture has
 
 
@@ -26,9 +28,11 @@ class Scene:
     question: str
     load: Callable[[str], Reader] = Reader.load
     chosen: str = checkpoint.DEFAULT
-    """The reader in use on the other pages. The last step sets its answer beside the CAESARs'."""
+    """The reader in use on the other pages. A late step sets its answer beside the CAESARs'."""
     default: str = checkpoint.DEFAULT
-    """The reader whose additions to the paper's model the last step explains."""
+    """The reader whose additions to the paper's model that step explains."""
+    transformer: str | None = None
+    """The name of the one for the last step, if the server has any."""
 
     @property
     def reader(self) -> Reader:
@@ -63,6 +67,14 @@ class Scene:
         if self.chosen in (PAPER, self.default):
             return self.reading if self.chosen == PAPER else self.improved
         return self.load(self.chosen).read(self.passage, self.question)
+
+    @cached_property
+    def by_transformer(self) -> Reading | None:
+        if self.transformer is None:
+            return None
+        length = limits.WINDOW_TOKENS if len(self.reading.tokens) > _READ_WHOLE else None
+        reader = self.load(self.transformer)
+        return reader.read(self.passage, self.question, summary_length=length, trace=True)
 
     @cached_property
     def words(self) -> list[str]:

@@ -14,7 +14,7 @@ from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 
 from caesar.errors import InputError
-from caesar.lesson.steps import STEPS
+from caesar.lesson.steps import STEPS, TRANSFORMER
 from caesar.paths import ASSETS
 from caesar.system import files
 
@@ -22,6 +22,7 @@ SHIPPED = ASSETS / "lesson.toml"
 
 _VERSION = 1
 _NEEDED = ("title", "text", "equations", "question", "answer")
+_WORDLESS = dict.fromkeys(_NEEDED, "") | {"title": "A transformer", "equations": []}
 _INLINE_MATHS = re.compile(r"\$(?!\s)([^$]+)(?<!\s)\$(?!\d)([.,:;?]?)")
 _PRIME = re.compile(r"(?<=\b[A-Za-z])'(?![a-z])")
 _LETTER = re.compile(r"<mi>(?=([A-Za-z]|&#x003[B-C]\w;)</mi>)")
@@ -97,6 +98,7 @@ def _parse(data: bytes, name: str) -> Script:
         raise _fault(name, f"short_path must be a list of steps, from {', '.join(STEPS)}")
     if unknown := steps.keys() - STEPS.keys():
         raise _fault(name, f"there is no step [{min(unknown)}]. The steps are {', '.join(STEPS)}")
+    steps.setdefault(TRANSFORMER, _WORDLESS)  # a teacher's file may be older than this step
     for step in STEPS:
         if problem := _problem(steps.get(step)):
             raise _fault(name, f"[{step}] {problem}")

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from caesar.lesson.exhibits import attending, endings, inputs, pointing
+from caesar.lesson.exhibits import attending, endings, inputs, pointing, transformer
 from caesar.lesson.scene import Exhibit, Pick, Scene
 from caesar.views import markup
 
-WHAT_IF = "what-if"
+WHAT_IF, TRANSFORMER = "what-if", "transformer"
 ADDITIONS = "caesar-plus"
-"""The last step. Links and teachers' lesson files know it by this name, whatever the default."""
+"""Links and teachers' lesson files know that step by this name, whatever the default."""
 
 
 class Quotation(NamedTuple):
@@ -81,6 +81,16 @@ STEPS = {
             Quotation("caesar.model.caesar_plus:CaesarPlus.fuse"),
         ),
         touches=("vectors", "summariser", "encoder", "affinity", "fusion", "start"),
+    ),
+    TRANSFORMER: Step(
+        transformer.exhibit,
+        (
+            Quotation(
+                "caesar.reader.backends.huggingface:TransformerBackend._result",
+                ("start, end =", "spans ="),
+            ),
+        ),
+        touches=("tokens", "affinity", "softmaxes", "start", "end", "span"),
     ),
 }
 

@@ -107,7 +107,7 @@ def test_the_answer_about_spans_notices_an_end_before_the_start(written, scenes)
     )
 
 
-def test_the_last_step_adds_the_answer_of_a_users_own_reader(scene):
+def test_a_closing_step_adds_the_answer_of_a_users_own_reader(scene):
     def load(name):
         return scene.load("caesar" if name == "mine" else name)
 

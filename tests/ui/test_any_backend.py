@@ -37,7 +37,8 @@ def _offered():
 
 def shown(page):
     assert not page.exception
-    html = " ".join(element.proto.body for element in page.get("html")[1:])
+    bodies = (element.proto.body for element in page.get("html"))
+    html = " ".join(body for body in bodies if "<style>" not in body)
     return " ".join(unescape(re.sub("<[^>]*>", " ", html)).split())
 
 

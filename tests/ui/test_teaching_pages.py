@@ -36,7 +36,7 @@ def test_a_link_opens_its_step_and_follows_the_short_path(app):
 
 def test_a_step_that_does_not_exist_is_reported(app):
     text = shown(turned_to(app, "walkthrough", step="<b>pointer"))
-    assert "There is no step '<b>pointer'" in text and "Step 1 of 13" in text
+    assert "There is no step '<b>pointer'" in text and "Step 1 of 14" in text
 
 
 @pytest.mark.parametrize("name", ["walkthrough", "summariser"])

@@ -1,4 +1,4 @@
-"""The last two steps: breaking the model, and what the default reader adds to it."""
+"""Two closing steps: breaking the model, and what the default reader adds to it."""
 
 import numpy as np
 

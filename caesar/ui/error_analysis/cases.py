@@ -16,7 +16,7 @@ from caesar.reader.reader import Reader
 from caesar.ui import readers
 from caesar.ui.error_analysis import analyses, state
 from caesar.ui.error_analysis.state import OpenAnalysis
-from caesar.ui.widgets import live, result, say, stages
+from caesar.ui.widgets import dependence, live, result, say, stages
 from caesar.views.error_analysis import cases
 
 _A_PAGE = 10
@@ -88,6 +88,7 @@ def opened(now: OpenAnalysis) -> None:
         _note(now, record)
     shown = _edit(reader, setup, found, now.selection.key("edit", row))
     stages.show(shown.reading, "case", shown.finding.gold)
+    dependence.show(reader, shown.reading, "case")
 
 
 def _step(now: OpenAnalysis, label: str, place: int) -> None:

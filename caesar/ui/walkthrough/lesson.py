@@ -51,7 +51,9 @@ def place(script: Script) -> Place:
 def scene(here: Place) -> Scene:
     """The text in use. A new text forgets what was picked in the last one."""
     work, kept = current.work(), st.session_state.get("lesson-scene")
-    now = Scene(work.passage, work.question, readers.load, work.reader)
+    offered = readers.transformers()
+    transformer = work.reader if work.reader in offered else next(iter(offered), None)
+    now = Scene(work.passage, work.question, readers.load, work.reader, transformer=transformer)
     if kept != now:
         kept = st.session_state["lesson-scene"] = now
         here.picks.clear()

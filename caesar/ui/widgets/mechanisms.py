@@ -1,11 +1,11 @@
-"""A comparison reader's own idea at work. What is in the trace decides what is shown."""
+"""A reader's own idea at work. What is in the trace decides what is shown."""
 
 from collections.abc import Callable
 
 import streamlit as st
 
 from caesar.reading import Array, Reading
-from caesar.ui.widgets import chart, result, say
+from caesar.ui.widgets import chart, layers, result, say
 from caesar.views import mechanisms
 
 _EYEBROW = "Particular to this reader"
@@ -120,6 +120,7 @@ def _shaded(reading: Reading, key: str, title: str, values: Array) -> None:
 
 
 _SECTIONS: dict[str, Callable[[Reading, str], None]] = {
+    "layer_attention": layers.show,
     "directed_attention": _directions,
     "iteration_starts": _iterations,
     "turn_stops": _turns,
