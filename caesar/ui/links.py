@@ -2,14 +2,15 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
 from urllib.parse import urlencode
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from caesar import limits
 from caesar.errors import InputError
 from caesar.reader import summariser
+from caesar.text.documents.extract import Extract
 from caesar.ui import current, readers
 from caesar.ui.widgets import say
 
@@ -20,30 +21,24 @@ _FIELDS = ("passage", "question", "reader", "selector", "summary_length")
 _NAMES = (*_FIELDS, "held")
 _PASSAGES_HELD = 100
 
-
-class _Seen(NamedTuple):
-    """How things stood when the last run of a page left them."""
-
-    page: str
-    link: dict[str, str]
-    work: dict[str, str]
+_Text = tuple[str, Extract | None]
+"""A passage, and the files that it came from."""
 
 
 def follow(page: str) -> None:
     """Take up the link that a visitor came by, or that the browser's Back button brought back.
 
-    A bad value is reported, and the rest are used.
+    At any other time the address may lag behind what was typed, and is not to be believed. A bad
+    value is reported, and the rest are used.
     """
     link = {name: value for name, value in st.query_params.to_dict().items() if name in _NAMES}
-    seen = st.session_state.get("link")
-    if seen is None or (
-        link != seen.link
-        and (link or page == seen.page)  # the menu empties the address on its way to another page
-        and _values(current.work()) == seen.work  # a control has the last word
-    ):
+    visited, context = st.session_state.setdefault("pages-visited", set()), get_script_run_ctx()
+    arrived, went_back = not visited, context is not None and context.is_history_navigation
+    visited.add(page)
+    # The menu leaves a bare address in the history, which then no longer means the opening example.
+    if arrived or (went_back and (link or len(visited) == 1)):
         for problem in _take_up(link):
             say.warning(f"Part of this link was not used. {problem}")
-    st.session_state["link"] = _Seen(page, link, _values(current.work()))
 
 
 def publish() -> bool:
@@ -52,15 +47,16 @@ def publish() -> bool:
     link = work = _values(now)
     if not (fits := _fits(work)):
         link = {name: value for name, value in work.items() if name != "passage"}
-        link["held"] = hashlib.sha256(now.passage.encode(errors="replace")).hexdigest()[:32]
+        files = now.extract if now.extract and now.extract.text == now.passage else None
+        named = f"{files and files.source(0)}\n{now.passage}".encode(errors="replace")
+        link["held"] = hashlib.sha256(named).hexdigest()[:32]
         if len(now.passage) <= limits.PASSAGE_CHARACTERS:
-            _held(link["held"], now.passage)
+            _held(link["held"], (now.passage, files))
         if not _fits(link):
             del link["question"]
     elif work == _values(current.opening()):
         link = {}
     _write(dict.fromkeys(_NAMES) | link)
-    st.session_state["link"] = st.session_state["link"]._replace(link=link, work=work)
     with st.container():  # always there, so that a message does not remount the page
         if not fits:
             say.info(
@@ -98,14 +94,14 @@ def _fits(link: dict[str, str]) -> bool:
 
 
 @st.cache_resource(max_entries=_PASSAGES_HELD, ttl="12h", show_spinner=False)
-def _held(digest: str, _passage: str | None = None) -> str:
+def _held(digest: str, _text: _Text | None = None) -> _Text:
     """A passage that is too long for a link, so that reloading or going back does not lose it."""
-    if _passage is None:
+    if _text is None:
         raise InputError(
             "Its passage was too long for a link, and this server does not hold it. Paste or "
             "upload it again."
         )
-    return _passage
+    return _text
 
 
 def _values(work: current.Work) -> dict[str, str]:
@@ -117,9 +113,9 @@ def _take_up(link: dict[str, str]) -> Iterator[str]:
     now.reader, now.selector, now.summary_length = opening.reader, None, None
     if "held" in link:
         try:
-            link = link | {"passage": _held(link["held"])}
+            link["passage"], now.extract = _held(link["held"])
         except InputError as error:
-            link = link | {"passage": ""}
+            link["passage"] = ""
             yield str(error)
     question = link.get("question", "" if "passage" in link else opening.question)
     current.change(passage=link.get("passage", opening.passage), question=question)

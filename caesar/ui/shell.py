@@ -20,6 +20,7 @@ PAGES = {
 """Each page's file in `pages/`, which is also its address, and its title. The first is `/`."""
 
 _STYLE = markup.stylesheet() + Path(__file__).with_suffix(".css").read_text("utf-8")
+_SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
 
 
 def run() -> None:
@@ -34,6 +35,7 @@ def run() -> None:
     st.logo(str(ASSETS / "logo.svg"))
     st.html(f"<style>{_STYLE}</style>")
     with st.container():  # always there, so that a message does not shift and remount the page
+        st.components.v2.component("caesar_shell", js=_SCRIPT)(key="shell")
         links.follow(page.title)
     try:
         page.run()

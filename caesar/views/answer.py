@@ -108,7 +108,7 @@ def _evidence(reading: Reading) -> str:
     if reading.selector is None or reading.key_sentence in own:
         return ""
     tokens = range(reading.sentences[own[0]].tokens.start, reading.sentences[own[-1]].tokens.stop)
-    template = """<div class="evidence">{{ excerpt | safe }}
+    template = """<div class="own-sentence">{{ excerpt | safe }}
         <p class="note">That is sentence {{ own }}. The key sentence is another, number {{ key }}:
         it is the best match for the question, and need not hold the answer.</p></div>"""
     numbers = {"own": f"{own[0] + 1:,}", "key": f"{reading.key_sentence + 1:,}"}
