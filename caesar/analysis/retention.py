@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -39,11 +40,12 @@ def measure(
     selectors: Sequence[str],
     lengths: Sequence[int],
     advance: Callable[[int], object] = lambda questions: None,
+    vectors: Path | None = None,
 ) -> dict[str, Retention]:
     """Each selector's retention. `advance` is told how many more questions are done."""
     if unknown := set(selectors) - set(SELECTORS):
         raise InputError(f"There is no selector {min(unknown)!r}. Use max, mean, align or first.")
-    lexicon = Lexicon.load()
+    lexicon = Lexicon.load(vectors)
     lengths = list(dict.fromkeys(lengths))
     scored = 0
     in_key: Counter[str] = Counter()
@@ -126,7 +128,7 @@ def join_articles(records: Sequence[Record]) -> list[Record]:
 def _placed(
     records: Sequence[Record], lexicon: Lexicon, advance: Callable[[int], object]
 ) -> Iterator[tuple[Document, Document, list[range]]]:
-    """Each question that can be scored, with its gold answers as indexes of tokens."""
+    """Each question that can be scored, with its gold answers' places as indexes of tokens."""
     by_passage = defaultdict(list)
     for record in records:
         by_passage[record.passage].append(record)
@@ -134,9 +136,7 @@ def _placed(
         passage = Document.passage(source, lexicon)
         for record in group:
             places = [
-                touched(passage.tokens, gold.start, gold.start + len(gold.text))
-                for gold in record.golds
-                if gold.start is not None
+                touched(passage.tokens, *place) for gold in record.golds for place in gold.places
             ]
             if places := list(filter(None, places)):
                 yield passage, Document.question(record.question, lexicon), places

@@ -26,6 +26,7 @@ def retention(
     join_articles: Annotated[
         bool, typer.Option("--join-articles", help="Join the passages that share a title.")
     ] = False,
+    vectors: common.VectorsOption = None,
     as_json: common.JsonOption = False,
     sheet: options.Sheet = None,
     header_row: options.HeaderRow = None,
@@ -49,6 +50,7 @@ def retention(
             [selector],
             [length for length in asked if isinstance(length, int)],
             lambda questions: bar.advance(task, questions),
+            vectors,
         )[selector]
     common.tell(analysis.left_out(len(records), result.scored))
     kept = {n: result.kept[n] if isinstance(n, int) else result.key_sentence for n in asked}
