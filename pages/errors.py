@@ -3,7 +3,16 @@
 import streamlit as st
 
 from caesar.ui import visitor
-from caesar.ui.error_analysis import analyses, breakdown, cases, downloads, two_systems
+from caesar.ui.error_analysis import (
+    analyses,
+    breakdown,
+    cases,
+    downloads,
+    note_editor,
+    rewriting,
+    state,
+    two_systems,
+)
 from caesar.ui.widgets import say
 
 TABS = {
@@ -21,6 +30,7 @@ say.heading(
     "to see which stage is to blame.",
 )
 work = visitor.store()
+note_editor.receive(work)
 with st.container(key="analyses", gap="xsmall"):
     entry = analyses.choose(work)
     analyses.new(work, entry)
@@ -30,8 +40,11 @@ with st.container(gap="xxsmall"):
         st.stop()
     breakdown.about(now)
 
-breakdown.scores(now)
+headline = st.container()
 breakdown.filters(now)
+with headline:
+    breakdown.scores(now)
+state.publish(now)
 figures, questions = st.columns(2, gap="large")
 with figures:
     tabs = st.tabs(list(TABS), key="figures", on_change="rerun")
@@ -41,4 +54,5 @@ with figures:
                 show(now)
 with questions:
     cases.listing(now)
+rewriting.show(now)
 cases.opened(now)

@@ -3,11 +3,16 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from caesar.data import metrics
-from caesar.data.records import GoldAnswer
-from caesar.reading import Reading
+from caesar.data import metrics, scoring
+from caesar.data.records import GoldAnswer, Record
+from caesar.reading import Reading, Sentence, touched
+from caesar.text import tokens as text
 
-Cause = Literal["unreachable", "summariser", "boundaries", "words", "sentence"]
+Cause = Literal[
+    "missing", "answered", "declined", "unreachable", "summariser", "unquoted", "boundaries",
+    "words", "sentence",
+]  # fmt: skip
+Place = tuple[int, int]
 
 
 class Rule(NamedTuple):
@@ -17,6 +22,17 @@ class Rule(NamedTuple):
 
 
 RULES: dict[Cause, Rule] = {
+    "missing": Rule("No prediction", "no prediction", "The predictions have none for this id."),
+    "answered": Rule(
+        "Answered, though there is no answer",
+        "should decline",
+        "The file marks the question as having no answer, and one was given.",
+    ),
+    "declined": Rule(
+        "Declined, though there is an answer",
+        "declined",
+        "The question has a gold answer, and none was given.",
+    ),
     "unreachable": Rule(
         "Gold cannot be reached",
         "cannot be reached",
@@ -27,6 +43,11 @@ RULES: dict[Cause, Rule] = {
         "Summariser cut the answer",
         "summariser cut it",
         "No gold answer lies whole in the text that the network read.",
+    ),
+    "unquoted": Rule(
+        "Prediction is not in the passage",
+        "not a quotation",
+        "The prediction stands nowhere in the passage, so it has no place to be judged by.",
     ),
     "boundaries": Rule(
         "Right place, wrong boundaries",
@@ -46,55 +67,78 @@ RULES: dict[Cause, Rule] = {
 }
 """In the order in which they are tried."""
 
+_FOR_PREDICTIONS: dict[Cause, Rule] = {
+    "unreachable": RULES["unreachable"]._replace(test="No gold answer stands in the passage."),
+    "sentence": RULES["sentence"]._replace(title="Another sentence"),
+}
+UNTESTABLE: tuple[Cause | None, ...] = (None, "answered", "unreachable")
+"""Reading the gold sentence alone says nothing of these."""
+
 
 class Finding(NamedTuple):
     cause: Cause | None
-    """None if the answer is right, or there is no gold answer."""
-    gold: tuple[int, int] | None
+    """None if the answer is right, or the question is not labelled."""
+    gold: Place | None
     """The characters of the gold answer that decided it, if that has a place in the passage."""
 
 
-def find(reading: Reading, golds: Sequence[GoldAnswer], longest: int) -> Finding:
-    """`longest` is the most tokens that the reader can quote."""
-    placed = [place for gold in golds for place in gold.places]
-    quotable = dict(_quotable(reading, golds, longest))
+class Layout(NamedTuple):
+    """As much of a `Reading` as a passage has before it is read."""
+
+    tokens: Sequence[text.Token]
+    sentences: Sequence[Sentence]
+
+    @staticmethod
+    def of(passage: str) -> "Layout":
+        tokens = text.tokenise(passage)
+        found = text.sentences(passage, tokens)
+        return Layout(
+            tokens, [Sentence(tokens[s[0]].start, tokens[s[-1]].end, 0, s) for s in found]
+        )
+
+
+def rules(from_predictions: bool) -> dict[Cause, Rule]:
+    """As they are worded for a reader, or for a system whose stages are not known."""
+    return RULES | _FOR_PREDICTIONS if from_predictions else RULES
+
+
+def of_reading(record: Record, reading: Reading, given: str) -> Finding:
+    """`given` is the reading's answer, or nothing if it declined."""
+    quotable = dict(_quotable(reading, record.golds))
     window = set(reading.window)
     read = [place for place, tokens in quotable.items() if window.issuperset(tokens)]
     answer = reading.answer.start, reading.answer.end
-    sentence = sentence_round(reading, answer)
-    candidates: list[tuple[Cause, list[tuple[int, int]]]] = [
-        ("boundaries", [place for place in read if _overlap(place, answer)]),
-        ("words", [place for place in read if _overlap(place, sentence)]),
-        ("sentence", read),
-        ("summariser", list(quotable)),
-    ]
-    cause, places = next((pair for pair in candidates if pair[1]), ("unreachable", placed))
-    if golds and not metrics.exact_match(reading.answer.text, (gold.text for gold in golds)):
-        return Finding(cause, next(iter(places), None))
-    return Finding(None, min(places, key=lambda place: _gap(place, answer), default=None))
+    candidates = _by_distance(reading, answer, read)
+    candidates.append(("summariser", list(quotable)))
+    return _finding(record, given, answer, candidates)
 
 
-def sentence_round(reading: Reading, place: tuple[int, int]) -> tuple[int, int]:
+def of_prediction(
+    record: Record, layout: Layout, given: str | None, places: Sequence[Place]
+) -> tuple[Finding, Place | None]:
+    """`places` are all where the prediction may stand. The kindest is judged, and given back."""
+    placed = _places(record)
+    if not places:
+        return _finding(record, given, (0, 0), [("unquoted", placed)]), None
+    tried = ((place, _by_distance(layout, place, placed)) for place in places)
+    place, candidates = min(tried, key=lambda pair: [not golds for _, golds in pair[1]])
+    return _finding(record, given, place, candidates), place
+
+
+def sentence_round(passage: Reading | Layout, place: Place) -> Place:
     """The characters of the sentence, or the few, in which `place` lies."""
-    touched = [reading.sentences[index] for index in reading.sentences_at(*place)]
-    return (touched[0].start, touched[-1].end) if touched else place
+    found = [passage.sentences[index] for index in touched(passage.sentences, *place)]
+    return (found[0].start, found[-1].end) if found else place
 
 
 def gold_sentence(reading: Reading, finding: Finding) -> str | None:
     """The passage for the test of a miss's blame. None where no reading could be right."""
-    if finding.cause in (None, "unreachable") or finding.gold is None:
+    if finding.cause in UNTESTABLE or finding.gold is None:
         return None
     return reading.passage[slice(*sentence_round(reading, finding.gold))]
 
 
-def gold_rank(reading: Reading, golds: Sequence[GoldAnswer]) -> int | None:
-    """The place, from 1, of the first right span among the reading's best. None if none is."""
-    right = [metrics.normalise(gold.text) for gold in golds]
-    spans = enumerate([reading.answer, *reading.alternatives], 1)
-    return next((rank for rank, span in spans if metrics.normalise(span.text) in right), None)
-
-
-def pointer_ranks(reading: Reading, place: tuple[int, int]) -> tuple[int, int] | None:
+def pointer_ranks(reading: Reading, place: Place) -> tuple[int, int] | None:
     """The rank of `place`'s first token as a start and its last as an end, if both were read."""
     rows, tokens = reading.rows_at(*place), reading.tokens_at(*place)
     if not rows or (reading.window[rows[0]], reading.window[rows[-1]]) != (tokens[0], tokens[-1]):
@@ -103,25 +147,59 @@ def pointer_ranks(reading: Reading, place: tuple[int, int]) -> tuple[int, int] |
     return 1 + int((starts > starts[rows[0]]).sum()), 1 + int((ends > ends[rows[-1]]).sum())
 
 
-def _quotable(
-    reading: Reading, golds: Sequence[GoldAnswer], longest: int
-) -> Iterator[tuple[tuple[int, int], range]]:
+def _places(record: Record) -> list[Place]:
+    return [place for gold in record.golds for place in gold.places]
+
+
+def _by_distance(
+    passage: Reading | Layout, answer: Place, golds: Sequence[Place]
+) -> list[tuple[Cause, Sequence[Place]]]:
+    """The golds that the answer overlaps, those in its sentence, and all of them."""
+    sentence = sentence_round(passage, answer)
+    return [
+        ("boundaries", [place for place in golds if _overlap(place, answer)]),
+        ("words", [place for place in golds if _overlap(place, sentence)]),
+        ("sentence", golds),
+    ]
+
+
+def _finding(
+    record: Record,
+    given: str | None,
+    answer: Place,
+    candidates: Sequence[tuple[Cause, Sequence[Place]]],
+) -> Finding:
+    """The first of `candidates` that has a gold is the cause, unless an earlier rule holds."""
+    cause, places = next((c for c in candidates if c[1]), ("unreachable", _places(record)))
+    mark = scoring.mark(record, given)
+    if mark is None or mark.exact_match:
+        return Finding(None, min(places, key=lambda place: _gap(place, answer), default=None))
+    if given is None:
+        cause = "missing"
+    elif record.unanswerable:
+        cause = "answered"
+    elif not given.strip():
+        cause = "declined"
+    return Finding(cause, next(iter(places), None))
+
+
+def _quotable(reading: Reading, golds: Sequence[GoldAnswer]) -> Iterator[tuple[Place, range]]:
     """Each place of a gold answer with the fewest tokens there that score as an exact match."""
-    tokens = reading.tokens
+    tokens, longest = reading.tokens, reading.info.longest_answer
     for gold in golds:
         for place in gold.places:
-            touched = reading.tokens_at(*place)
-            needed = [i for i in touched if metrics.normalise(tokens[i].text)] or list(touched)
-            for span in (range(needed[0], needed[-1] + 1), touched) if needed else ():
+            whole = reading.tokens_at(*place)
+            needed = [i for i in whole if metrics.normalise(tokens[i].text)] or list(whole)
+            for span in (range(needed[0], needed[-1] + 1), whole) if needed else ():
                 quoted = reading.passage[slice(*reading.offsets(span))]
                 if len(span) <= longest and metrics.exact_match(quoted, [gold.text]):
                     yield place, span
                     break
 
 
-def _overlap(one: tuple[int, int], other: tuple[int, int]) -> bool:
+def _overlap(one: Place, other: Place) -> bool:
     return one[0] < other[1] and other[0] < one[1]
 
 
-def _gap(one: tuple[int, int], other: tuple[int, int]) -> int:
+def _gap(one: Place, other: Place) -> int:
     return abs(one[0] - other[0]) + abs(one[1] - other[1])

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from caesar import limits
-from caesar.analysis import blame
+from caesar.analysis import blame, outcomes
 from caesar.analysis.behaviour import editing
-from caesar.analysis.record import Setup
-from caesar.data import metrics
+from caesar.analysis.record import Outcome, Setup
+from caesar.data.predictions import Guess
 from caesar.data.records import Record
 from caesar.reader.document import check
 from caesar.reader.reader import Reader
@@ -17,18 +17,12 @@ from caesar.reading import Reading
 @dataclass(frozen=True)
 class Case:
     record: Record
-    reading: Reading
-    finding: blame.Finding
-    retest: str | None
+    outcome: Outcome
+    gold: blame.Place | None
+    """Where the gold answer stands that decided the blame."""
+    reading: Reading | None = None
+    retest: str | None = None
     """A miss's answer when the gold sentence is the whole passage."""
-
-    @property
-    def f1(self) -> float:
-        return metrics.f1(self.reading.answer.text, self.record.gold_texts)
-
-    @property
-    def mended(self) -> bool:
-        return metrics.exact_match(self.retest or "", self.record.gold_texts)
 
 
 def examine(
@@ -43,12 +37,21 @@ def examine(
         summary_length=setup.summary_length,
         trace=True,
     )
-    finding = blame.find(reading, record.golds, reader.info.longest_answer)
+    outcome, finding = outcomes.of_reading(record, reading, setup.abstain)
     retest = None
     if sentence := blame.gold_sentence(reading, finding):
         again = read(reader, sentence, record.question, summary_length=limits.WINDOW_TOKENS)
-        retest = again.answer.text
-    return Case(record, reading, finding, retest)
+        retest = outcomes.answer(again, setup.abstain)
+        outcome = outcome._replace(mended=outcomes.marks(record, retest)[0])
+    return Case(record, outcome, finding.gold, reading, retest)
+
+
+def recorded(record: Record, outcome: Outcome) -> Case:
+    """From what the analysis kept, with no reader."""
+    given = outcome.prediction(record)
+    guesses = [] if given is None else [Guess(given, None, outcome.start)]
+    _, finding = outcomes.of_guesses(record, blame.Layout.of(record.passage), guesses)
+    return Case(record, outcome, finding.gold)
 
 
 def edited(record: Record, passage: str, question: str) -> Record:

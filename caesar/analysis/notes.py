@@ -11,7 +11,7 @@ from caesar.errors import InputError
 
 MOST_TAGS = 20
 TAG_CHARACTERS = 60
-NOTE_CHARACTERS = 5_000
+NOTE_CHARACTERS = 30_000  # a spreadsheet's cell holds little more
 COLUMNS = ("tags", "note")
 """Where they stand in an exported file."""
 
@@ -20,6 +20,17 @@ COLUMNS = ("tags", "note")
 class Note:
     tags: tuple[str, ...] = ()
     text: str = ""
+
+
+@dataclass(frozen=True)
+class Change:
+    """Only what a person did to a note, so that what they did in another tab is not undone."""
+
+    add: tuple[str, ...] = ()
+    remove: tuple[str, ...] = ()
+    text: str | None = None
+    bases: tuple[str, ...] = ()
+    """The texts that they have typed over."""
 
 
 class Key(NamedTuple):
@@ -48,19 +59,20 @@ def note(tags: Iterable[str], text: str) -> Note:
     return Note(kept, text.strip())
 
 
-def carry_over(earlier: Iterable[tuple[Key, Note]], records: Sequence[Record]) -> dict[str, Note]:
-    """A note passes to the record with its id, unless question and passage have both changed.
+def changed(kept: Note, change: Change) -> Note:
+    """If the text was changed elsewhere in the meantime, both versions are kept."""
+    text = kept.text if change.text is None else change.text.strip()
+    if kept.text not in map(str.strip, change.bases) and kept.text not in text:
+        text = f"{kept.text}\n\n{text}"
+    return note([*(tag for tag in kept.tags if tag not in change.remove), *change.add], text)
 
-    Where two would, the later one does.
-    """
+
+def carry_over(earlier: Iterable[tuple[Key, Note]], records: Sequence[Record]) -> dict[str, Note]:
+    """A note passes to the record with its id, question and passage. Of two, the later does."""
     by_id = {record.id: record for record in records}
-    carried = {}
-    for key, kept in earlier:
-        if key.id in by_id:
-            now = Key.of(by_id[key.id])
-            if key.question == now.question or key.passage == now.passage:
-                carried[key.id] = kept
-    return carried
+    return {
+        key.id: kept for key, kept in earlier if key.id in by_id and key == Key.of(by_id[key.id])
+    }
 
 
 def keyed(notes: Mapping[str, Note], records: Sequence[Record]) -> list[tuple[Key, Note]]:

@@ -3,7 +3,7 @@
 import gzip
 import io
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -13,13 +13,13 @@ from pydantic import TypeAdapter
 
 from caesar.analysis import notes
 from caesar.analysis.notes import Note
-from caesar.analysis.record import Analysis, Outcome, SecondSystem, Setup
+from caesar.analysis.record import Analysis, Outcome, Reread, Rewrite, SecondSystem, Setup
 from caesar.data import tables
 from caesar.data.records import DataSet, Record, Remark
 from caesar.errors import InputError
 from caesar.system import files
 
-VERSION = 1
+VERSION = 2
 SUFFIX = ".analysis"
 
 _OPENING = b'{"format":"caesar-analysis"'
@@ -28,6 +28,10 @@ _MOST_VALUES = 3 * tables.MOST_CELLS
 _LONGEST_LINE = 2**22
 
 _Item = TypeVar("_Item")
+
+
+class DamagedError(InputError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -44,11 +48,15 @@ class _Header(_Version):
     second: str | None
     lines: tuple[int, int, int, int, int]
     """How many records, remarks, outcomes, notes and answers of the second system follow."""
+    prediction_notices: Sequence[str] = ()
+    rewrites: Sequence[tuple[Rewrite, int]] = ()
+    """Each without its rereads, and how many of those follow."""
 
 
 _VERSION, _HEADER = TypeAdapter(_Version), TypeAdapter(_Header)
 _RECORD, _REMARK, _OUTCOME = TypeAdapter(Record), TypeAdapter(Remark), TypeAdapter(Outcome)
-_NOTE, _ANSWER = TypeAdapter(tuple[str, Note]), TypeAdapter(tuple[str, str])
+_NOTE, _ANSWER = TypeAdapter(tuple[str, Note]), TypeAdapter(tuple[str, str | None])
+_REREAD = TypeAdapter(Reread)
 
 
 def is_saved(start: bytes, name: str = "") -> bool:
@@ -59,6 +67,10 @@ def is_saved(start: bytes, name: str = "") -> bool:
         return start.startswith(files.GZIP) and _unpacked(start).read(len(_OPENING)) == _OPENING
     except (OSError, EOFError, zlib.error):
         return False
+
+
+def is_saved_at(path: Path) -> bool:
+    return is_saved(files.read_bytes(path, 2**16), path.name)
 
 
 def load(path: Path) -> Analysis:
@@ -89,9 +101,9 @@ def from_bytes(data: bytes, name: str) -> Analysis:
     except InputError:
         raise
     except (OSError, EOFError, zlib.error, ValueError) as error:
-        raise InputError(
-            f"{name} is cut short or damaged, or is not a saved analysis. Copy it again, or "
-            "analyse the questions again."
+        raise DamagedError(
+            f"{name} is cut short or damaged, or is not a saved analysis. Use another copy, "
+            "or analyse the questions again."
         ) from error
 
 
@@ -128,7 +140,9 @@ def _lines(analysis: Analysis) -> Iterator[bytes]:
         len(answers),
     )
     about = data.name, list(data.notices), analysis.setup, second.name if second else None
-    yield _HEADER.dump_json(_Header("caesar-analysis", VERSION, *about, counts))
+    rewrites = [(replace(each, rereads=()), len(each.rereads)) for each in analysis.rewrites]
+    more = analysis.prediction_notices, rewrites
+    yield _HEADER.dump_json(_Header("caesar-analysis", VERSION, *about, counts, *more))
     passage = ""
     for record in data.records:  # an empty passage stands for the one before
         brief = replace(record, passage="") if record.passage == passage else record
@@ -138,6 +152,8 @@ def _lines(analysis: Analysis) -> Iterator[bytes]:
     yield from map(_OUTCOME.dump_json, analysis.outcomes)
     yield from map(_NOTE.dump_json, analysis.notes.items())
     yield from map(_ANSWER.dump_json, answers.items())
+    for rewrite in analysis.rewrites:
+        yield from map(_REREAD.dump_json, rewrite.rereads)
 
 
 def _read(header: _Header, lines: Iterator[bytes]) -> Analysis:
@@ -155,8 +171,12 @@ def _read(header: _Header, lines: Iterator[bytes]) -> Analysis:
     outcomes = part(_OUTCOME, header.lines[2])
     noted = {id_: notes.note(n.tags, n.text) for id_, n in part(_NOTE, header.lines[3])}
     answers = dict(part(_ANSWER, header.lines[4]))
+    if header.version == 1:  # where an empty answer stood for a missing one
+        answers = {id_: answer or None for id_, answer in answers.items()}
     second = None if header.second is None else SecondSystem(header.second, answers)
-    analysis = Analysis(data, header.setup, outcomes, noted, second)
+    rewrites = tuple(replace(each, rereads=part(_REREAD, count)) for each, count in header.rewrites)
+    told = tuple(header.prediction_notices)
+    analysis = Analysis(data, header.setup, outcomes, noted, second, rewrites, told)
     _check(analysis)
     return analysis
 
@@ -166,16 +186,25 @@ def _check(analysis: Analysis) -> None:
     records = analysis.data.records
     _require(len({record.id for record in records}) == len(records))
     _require(len({column for r in records for column in r.extra}) <= tables.MOST_COLUMNS)
-    for record in records:
+    rereads = [reread for rewrite in analysis.rewrites for reread in rewrite.rereads]
+    _require(all(0 <= r.row < len(analysis.outcomes) and 0 <= (r.f1 or 0) <= 1 for r in rereads))
+    flipped = (
+        replace(after, passage=after.passage or records[row].passage)
+        for row, *_, after in rereads
+        if isinstance(after, Record)
+    )
+    for record in (*records, *flipped):
+        _require(not (record.golds and record.unanswerable))
         for gold in record.golds:
             _require(bool(gold.text.strip()))
             _require(all(0 <= start < end <= len(record.passage) for start, end in gold.places))
     for record, outcome in analysis.rows:
-        shares = (outcome.confidence, outcome.f1 or 0, outcome.overlap or 0)
-        _require(all(0 <= share <= 1 for share in shares))
-        _require(0 <= outcome.start < outcome.end <= len(record.passage))
-        _require(0 < outcome.passage_tokens <= len(record.passage))
-        _require((outcome.f1 is None) == (outcome.exact_match is None) == (not record.golds))
+        shares = (outcome.confidence, outcome.f1, outcome.overlap, outcome.answerable)
+        _require(all(0 <= (share or 0) <= 1 for share in shares))
+        _require(0 <= outcome.start <= outcome.end <= len(record.passage))
+        _require(0 <= outcome.passage_tokens <= len(record.passage))
+        is_labelled = bool(record.golds) or record.unanswerable
+        _require((outcome.f1 is None) == (outcome.exact_match is None) == (not is_labelled))
         _require((outcome.blame is not None) == (outcome.exact_match is False))
 
 

@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from caesar.cli import analysing, asking, datasets, doctor, retention, serving, training
+from caesar.cli import analysing, asking, behaviour, datasets, doctor, retention, serving, training
 from caesar.errors import InputError
 
 app = typer.Typer(
@@ -18,7 +18,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (serving, asking, datasets, analysing, retention, training, doctor):
+for commands in (serving, asking, datasets, analysing, behaviour, retention, training, doctor):
     app.add_typer(commands.app)
 
 

@@ -5,7 +5,7 @@ import json
 import secrets
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,12 +15,12 @@ from pydantic import TypeAdapter
 
 from caesar.analysis import notes, saved
 from caesar.analysis.notes import Key, Note
-from caesar.analysis.record import Analysis, Outcome, SecondSystem
+from caesar.analysis.record import Analysis, Outcome, Rewrite, SecondSystem
 from caesar.data import folders
 from caesar.data.records import Record
 from caesar.errors import InputError
 
-VERSION = 1
+VERSION = 2
 VISITOR_MEGABYTES = 100
 SERVER_MEGABYTES = 2_000
 
@@ -28,7 +28,8 @@ SERVER_MEGABYTES = 2_000
 #   entry     what a menu shows of an analysis      questions  the analysis as it was added
 #   outcomes  a batch, from the row `item` on       note       the note on the question `item`
 #   second    a second system's answers             link       the id of its second system
-#   open      the analysis that the visitor last opened
+#   rewrite   a batch of one rewrite                open       the analysis that was last opened
+# Version 2 only adds to version 1, whose rows are read as they stand.
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS work (
     visitor TEXT, analysis TEXT, kind TEXT, item TEXT, size INTEGER, written REAL, body BLOB,
@@ -37,8 +38,9 @@ CREATE TABLE IF NOT EXISTS work (
 CREATE INDEX IF NOT EXISTS sizes ON work (visitor, size);
 PRAGMA user_version = {VERSION};
 """
-_BATCH = TypeAdapter(list[Outcome])
+_BATCH, _REWRITE = TypeAdapter(list[Outcome]), TypeAdapter(tuple[str, Rewrite])
 _ROW_BYTES = 200  # beside its body
+_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 class Entry(NamedTuple):
@@ -72,23 +74,22 @@ class Store:
         return [Entry(*json.loads(row.body)) for row in reversed(self._read("entry"))]
 
     def add(self, analysis: Analysis) -> str:
-        """Keep a new analysis and give its id. It inherits the notes on the same questions."""
+        """Keep a new analysis and give its id."""
         key, records, setup = secrets.token_hex(8), analysis.data.records, analysis.setup
-        earlier = (_note(row) for row in self._read("note"))
-        inherited = notes.carry_over(earlier, records) | dict(analysis.notes)
         summary = f", {setup.selector} {setup.summary_length}" if setup.selector else ""
         title = f"{analysis.data.name} · {setup.reader}{summary}"
-        entry = Entry(key, title, len(records), len(analysis.outcomes))
+        bare = replace(analysis, notes={}, second=None, rewrites=())
         rows = [
-            _json(key, "entry", "", entry),
-            _Row(key, "questions", "", saved.to_bytes(replace(analysis, notes={}, second=None))),
-            *(_note_row(key, *pair) for pair in notes.keyed(inherited, records)),
+            _json(key, "entry", "", Entry(key, title, len(records), len(analysis.outcomes))),
+            _Row(key, "questions", "", saved.to_bytes(bare)),
+            *(_note_row(key, *pair, True) for pair in notes.keyed(analysis.notes, records)),
+            *(_rewrite_row(key, setup.checkpoint, each, 0) for each in analysis.rewrites),
         ]
         self._write(rows + ([_second_row(key, analysis.second)] if analysis.second else []))
         return key
 
     def load(self, key: str) -> Analysis:
-        """Without its notes and second system, which change and are read by themselves."""
+        """Without its notes, second system and rewrites, which are read by themselves."""
         found = self._read("questions", key)
         if not found:
             raise InputError("That analysis has been deleted. Choose another.")
@@ -108,18 +109,53 @@ class Store:
                 self._write([row, _json(entry.id, "entry", "", entry)])
                 yield batch
 
-    def delete(self, key: str) -> None:
-        with self._database() as database:
-            database.execute("DELETE FROM work WHERE visitor=? AND analysis=?", (self.visitor, key))
+    def rewrites(self, key: str, checkpoint: str) -> list[Rewrite]:
+        """Those that these weights read. The practice set's reader may change."""
+        whole: dict[str, Rewrite] = {}
+        for row in self._read("rewrite", key):
+            weights, batch = _REWRITE.validate_json(row.body)
+            if weights == checkpoint:
+                before = whole[batch.title].rereads if batch.title in whole else ()
+                whole[batch.title] = replace(batch, rereads=[*before, *batch.rereads])
+        return list(whole.values())
+
+    def keeping_rewrite(
+        self, key: str, checkpoint: str, steps: Iterable[Rewrite]
+    ) -> Iterator[Sized]:
+        """As `keeping`. The first batch takes the place of any rewrite with the same title."""
+        done = 0
+        for rewrite in steps:
+            if batch := rewrite.rereads[done:]:
+                earlier = [] if done else [(key, "rewrite", _rewrite_item(rewrite, "*"))]
+                self._write([_rewrite_row(key, checkpoint, rewrite, done)], earlier)
+                done += len(batch)
+                yield batch
+
+    def remove_rewrite(self, key: str, rewrite: Rewrite) -> None:
+        self._write([], [(key, "rewrite", _rewrite_item(rewrite, "*"))])
+
+    def delete(self, key: str, seconds: Mapping[str, SecondSystem] = {}) -> None:
+        """`seconds` are its answers, for each analysis that had it as its second system."""
+        rows = [_second_row(other, second) for other, second in seconds.items()]
+        links = [(other, "link", "*") for other in seconds]
+        self._write(rows, [(key, "*", "*"), *links], within_quota=False)
 
     def notes(self, key: str) -> dict[str, Note]:
         return {
             row.item: note for row in self._read("note", key) if (note := _note(row)[1]) != Note()
         }
 
-    def set_note(self, key: str, record: Record, note: Note) -> None:
+    def written_notes(self, records: Sequence[Record]) -> dict[str, Note]:
+        """Those that the visitor wrote on these questions, in any analysis that they still have.
+
+        A copy is never passed on, so a note stops spreading when its own analysis is deleted.
+        """
+        written = (found[:2] for row in self._read("note") if not (found := _note(row))[2])
+        return {id_: n for id_, n in notes.carry_over(written, records).items() if n != Note()}
+
+    def set_note(self, key: str, question: Key, note: Note) -> None:
         """An empty note is stored too, so that a tag taken off does not return in the next run."""
-        self._write([_note_row(key, Key.of(record), note)])
+        self._write([_note_row(key, question, note, False)])
 
     def second(self, key: str) -> tuple[str, bytes] | None:
         """What stands beside an analysis: `link` and another's id, or `second` and its answers."""
@@ -131,7 +167,7 @@ class Store:
         rows = [_second_row(key, second)] if isinstance(second, SecondSystem) else []
         if isinstance(second, str):
             rows = [_Row(key, "link", "", second.encode())]
-        self._write(rows, clearing=[(key, "link"), (key, "second")])
+        self._write(rows, [(key, "link", "*"), (key, "second", "*")])
 
     def last_opened(self) -> str | None:
         return next((row.body.decode() for row in self._read("open")), None)
@@ -159,19 +195,20 @@ class Store:
     def _write(
         self,
         rows: Sequence[_Row],
-        clearing: Sequence[tuple[str, str]] = (),
+        clearing: Sequence[tuple[str, str, str]] = (),
         within_quota: bool = True,
     ) -> None:
-        """All or nothing."""
+        """All or nothing. `clearing` has an analysis, and patterns for the kind and the item."""
         with self._database() as database:
             database.execute("BEGIN IMMEDIATE")
             before, _ = self._use(database)
             database.executemany(
-                "DELETE FROM work WHERE visitor=? AND analysis=? AND kind=?",
-                [(self.visitor, *pair) for pair in clearing],
+                "DELETE FROM work WHERE visitor=? AND analysis=? AND kind GLOB ? AND item GLOB ?",
+                [(self.visitor, *which) for which in clearing],
             )
             database.executemany(
-                "INSERT INTO work VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
+                "INSERT INTO work VALUES (?, ?, ?, ?, ?, ?, ?) "
+                "ON CONFLICT (visitor, kind, analysis, item) DO UPDATE SET "
                 "size=excluded.size, written=excluded.written, body=excluded.body",
                 [
                     (self.visitor, *row[:3], len(row.body) + _ROW_BYTES, time.time(), row.body)
@@ -199,11 +236,16 @@ class Store:
                         f"{self.path.name} was written by a newer CAESAR. Upgrade CAESAR, or set "
                         f"{folders.VARIABLE} to another folder."
                     )
-                if version == 0:
+                if version < VERSION:
                     database.executescript(_SCHEMA)
                 database.execute("PRAGMA secure_delete = ON")
                 yield database
         except (sqlite3.Error, OSError) as error:
+            if getattr(error, "sqlite_errorcode", 0) % 256 in _DAMAGED:
+                raise InputError(
+                    f"The server's {self.path.name} is damaged or cut short. Put a backup in its "
+                    "place, or move it out of CAESAR's data folder to start with no stored work."
+                ) from error
             raise InputError(
                 f"Cannot use the server's {self.path.name}: {getattr(error, 'strerror', error)}. "
                 f"Free some space, or set {folders.VARIABLE} to another folder. Earlier work is "
@@ -212,7 +254,10 @@ class Store:
 
 
 def parse_second(body: bytes) -> SecondSystem:
-    return SecondSystem(*json.loads(body))
+    name, answers, *version = json.loads(body)
+    if not version:  # in version 1 an empty answer stood for a missing one
+        answers = {id_: answer or None for id_, answer in answers.items()}
+    return SecondSystem(name, answers)
 
 
 def _check_quota(own: float, everyone: float) -> None:
@@ -232,14 +277,25 @@ def _json(key: str, kind: str, item: str, value: Sequence[Any] | Mapping[str, An
     return _Row(key, kind, item, json.dumps(value, separators=(",", ":")).encode())
 
 
-def _note_row(key: str, question: Key, note: Note) -> _Row:
-    return _json(key, "note", question.id, [question, note.tags, note.text])
+def _note_row(key: str, question: Key, note: Note, is_copy: bool) -> _Row:
+    return _json(key, "note", question.id, [question, note.tags, note.text, is_copy])
 
 
-def _note(row: _Row) -> tuple[Key, Note]:
-    question, tags, text = json.loads(row.body)
-    return Key(*question), Note(tuple(tags), text)
+def _note(row: _Row) -> tuple[Key, Note, bool]:
+    question, tags, text, *is_copy = json.loads(row.body)
+    return Key(*question), Note(tuple(tags), text), any(is_copy)
 
 
 def _second_row(key: str, second: SecondSystem) -> _Row:
-    return _json(key, "second", "", [second.name, second.answers])
+    return _json(key, "second", "", [second.name, second.answers, VERSION])
+
+
+def _rewrite_row(key: str, checkpoint: str, rewrite: Rewrite, first: int) -> _Row:
+    batch = replace(rewrite, rereads=rewrite.rereads[first:])
+    return _Row(
+        key, "rewrite", _rewrite_item(rewrite, first), _REWRITE.dump_json((checkpoint, batch))
+    )
+
+
+def _rewrite_item(rewrite: Rewrite, first: int | str) -> str:
+    return f"{hashlib.sha256(rewrite.title.encode()).hexdigest()[:16]} {first}"

@@ -1,11 +1,15 @@
 """What a visitor can do with their stored analyses: open, run, carry on, and set side by side."""
 
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
+from itertools import takewhile
 
-from caesar.analysis import run
-from caesar.analysis.record import Analysis, SecondSystem
+from caesar.analysis import notes, run
+from caesar.analysis.notes import Change, Key, Note
+from caesar.analysis.record import Analysis, Rewrite, Setup
 from caesar.analysis.slicing.results import Results
 from caesar.data import practice
 from caesar.data.records import counted
@@ -17,7 +21,7 @@ from caesar.server.store import Entry, Store
 PRACTICE = "practice"
 """The id of the practice set, which everyone has and which is not stored. Its notes are."""
 
-_PRACTISING = threading.Lock()
+_PRACTISING, _NOTING = threading.Lock(), threading.Lock()
 
 
 def entries(work: Store) -> dict[str, Entry]:
@@ -40,41 +44,83 @@ def results(work: Store, entry: Entry, practice_reader: Reader) -> Results:
     return found.noted(work.notes(entry.id))
 
 
-def start(work: Store, steps: Iterator[Analysis]) -> str:
-    """Store a new run of `run.analyse`, set it going, and give its id."""
+def whole(work: Store, entry: Entry, found: Results) -> Results:
+    """`found` with its rewrites too, which are read only when they are wanted."""
+    rewrites = work.rewrites(entry.id, found.analysis.setup.checkpoint)
+    return replace(found, analysis=replace(found.analysis, rewrites=rewrites))
+
+
+def start(work: Store, steps: Iterator[Analysis], inherit: bool = True) -> str:
+    """Store a new run of `run.analyse`, set it going, and give its id.
+
+    Unless it brings notes of its own, it inherits those written on the same questions.
+    """
     jobs.check_room(work.visitor)
-    key = work.add(next(steps))
+    analysis = next(steps)
+    if inherit and not analysis.notes:
+        analysis = replace(analysis, notes=work.written_notes(analysis.data.records))
+    key = work.add(analysis)
     carry_on(work, entries(work)[key], steps)
     return key
-
-
-def start_second(work: Store, key: str, reader: Reader, first: Analysis) -> None:
-    """Run another reader, with its own settings, as the second system of the analysis `key`."""
-    work.set_second(key, start(work, run.analyse(first.data, reader)))
-    work.set_opened(key)  # or the newest would open
 
 
 def carry_on(work: Store, entry: Entry, steps: Iterator[Analysis]) -> None:
     jobs.start(work.visitor, entry.id, entry.questions, work.keeping(entry, steps), entry.done)
 
 
-def second_from(analysis: Analysis, answers: Mapping[str, str], name: str) -> SecondSystem:
-    """A predictions file as a second system. A missing answer scores 0, as in `caesar score`."""
-    ids = [record.id for record in analysis.data.records]
-    if answers.keys().isdisjoint(ids):
+def start_second(work: Store, key: str, reader: Reader, first: Analysis) -> None:
+    """Run another reader, with its own settings, as the second system of the analysis `key`."""
+    work.set_second(key, start(work, run.analyse(first.data, reader), inherit=False))
+    work.set_opened(key)  # or the newest would open
+
+
+def link_second(work: Store, key: str, first: Analysis, other: Entry, reader: Reader) -> None:
+    if not run.second_system(first, _plain(work, other, reader).analysis).answers:
         raise InputError(
-            f"No id in {name} is an id of these questions, which look like {ids[0][:40]!r}. Use "
-            "predictions for the same file."
+            f"{other.title} has answered none of these questions: no id names the same question "
+            "in both. Choose an analysis of the same file."
         )
-    return SecondSystem(name, {identifier: answers.get(identifier, "") for identifier in ids})
+    work.set_second(key, other.id)
+
+
+def start_rewrite(work: Store, entry: Entry, setup: Setup, steps: Iterator[Rewrite]) -> Rewrite:
+    """Set a run of `rewrites.rewrite` going. It ends if its analysis is deleted."""
+    begun, alive = next(steps), takewhile(lambda _: entry.id in entries(work), steps)
+    kept = work.keeping_rewrite(entry.id, setup.checkpoint, alive)
+    jobs.start(work.visitor, rewriting(entry), begun.questions, kept)
+    return begun
+
+
+def rewriting(entry: Entry) -> str:
+    """The name of the job."""
+    return f"rewrite {entry.id}"
+
+
+def change_note(work: Store, key: str, question: Key, change: Change) -> None:
+    with _NOTING:
+        if key not in entries(work):
+            raise InputError("That analysis has been deleted.")
+        kept = work.notes(key).get(question.id, Note())
+        work.set_note(key, question, notes.changed(kept, change))
+
+
+def delete(work: Store, entry: Entry, reader: Reader) -> None:
+    """An analysis that has this one as its second system keeps the answers."""
+    seconds = {}
+    for other in entries(work).values():
+        if entry.id != PRACTICE and work.second(other.id) == ("link", entry.id.encode()):
+            with suppress(InputError):  # one that cannot be opened can still be deleted
+                pair = (_plain(work, each, reader).analysis for each in (other, entry))
+                seconds[other.id] = run.second_system(*pair)
+    work.delete(entry.id, seconds)
 
 
 def second_notices(analysis: Analysis) -> Iterator[str]:
     answers = analysis.second.answers if analysis.second else {}
-    given = [answers.get(record.id) for record, _ in analysis.rows]
-    if empty := given.count(""):
-        yield f"The second has no prediction for {counted(empty, 'question')}: each scores 0."
-    if unread := given.count(None):
+    ids = [record.id for record, _ in analysis.rows]
+    if missing := sum(answers.get(id_, "") is None for id_ in ids):
+        yield f"The second has no prediction for {counted(missing, 'question')}: each scores 0."
+    if unread := sum(id_ not in answers for id_ in ids):
         yield f"The second did not read {counted(unread, 'question')}: each is left out here."
 
 
@@ -105,14 +151,4 @@ def _beside_answers(first: Results, answers: bytes) -> Results:
 
 @lru_cache(maxsize=3)
 def _beside_run(first: Results, second: Results) -> Results:
-    """An id counts only where it names the same question in both."""
-    asked = {record.id: record.question for record in first.analysis.data.records}
-    answers = {
-        record.id: outcome.prediction(record)
-        for record, outcome in second.analysis.rows
-        if asked.get(record.id) == record.question
-    }
-    setup = second.analysis.setup
-    alike = setup.settings == first.analysis.setup.settings
-    name = setup.reader if alike else f"{setup.reader} ({setup.settings})"
-    return first.beside(SecondSystem(name, answers))
+    return first.beside(run.second_system(first.analysis, second.analysis))

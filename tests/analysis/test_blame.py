@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from caesar.analysis import blame, case, run
+from caesar import Reader
+from caesar.analysis import blame, case, outcomes, run
 from caesar.analysis.notes import Note
 from caesar.analysis.slicing import traits
 from caesar.analysis.slicing.results import Filter, Results
@@ -16,6 +17,11 @@ SEATS = GoldAnswer("nine", 40)
 
 def span(start, end):
     return Span(PASSAGE[start:end], start, end, 0.1)
+
+
+def found(reading, golds):
+    reading = replace(reading, info=replace(reading.info, longest_answer=5))
+    return blame.of_reading(Record("a", PASSAGE, "?", tuple(golds)), reading, reading.answer.text)
 
 
 @pytest.fixture(scope="module")
@@ -43,21 +49,23 @@ def reading(reader):
 )
 def test_each_miss_has_the_cause_that_its_rule_gives(reading, answer, golds, window, cause):
     reading = replace(reading, answer=span(*answer), window=tuple(window or reading.window))
-    assert blame.find(reading, golds, longest=5).cause == cause
+    assert found(reading, golds).cause == cause
 
 
 def test_the_gold_has_its_rank_and_its_sentence(reading):
     reading = replace(reading, answer=span(4, 8), alternatives=(span(30, 35), span(40, 44)))
-    assert blame.gold_rank(reading, [SEATS]) == 3
-    assert blame.gold_rank(reading, [GoldAnswer("1874", 79)]) is None
-    finding = blame.find(reading, [SEATS], longest=5)
+    for gold, rank in ((SEATS, 3), (GoldAnswer("1874", 79), None)):
+        outcome, _ = outcomes.of_reading(Record("a", PASSAGE, "?", (gold,)), reading, False)
+        assert outcome.gold_rank == rank
+    finding = found(reading, [SEATS])
     assert blame.gold_sentence(reading, finding) == "The ferry has nine red seats."
     start, end = (int(p.argmax()) for p in (reading.start_probabilities, reading.end_probabilities))
     assert blame.pointer_ranks(reading, reading.tokens[start][1:])[0] == 1
     assert blame.pointer_ranks(reading, reading.tokens[end][1:])[1] == 1
 
 
-def test_a_run_agrees_with_each_question_opened_alone(reader):
+def test_a_run_agrees_with_each_question_opened_alone():
+    reader = Reader.load("caesar-plus", "cpu")
     data = DataSet("some", practice.load().records[::7])
     analysis = run.finished(run.analyse(data, reader, "max", 30))
     assert {"summariser", None} <= {outcome.blame for outcome in analysis.outcomes}
@@ -68,8 +76,7 @@ def test_a_run_agrees_with_each_question_opened_alone(reader):
         assert outcome.exact_match == metrics.exact_match(
             outcome.prediction(record), record.gold_texts
         )
-        assert outcome.blame == opened.finding.cause
-        assert outcome.mended == (None if opened.retest is None else opened.mended)
+        assert (outcome.blame, outcome.mended) == (opened.outcome.blame, opened.outcome.mended)
 
 
 def test_a_set_with_no_gold_is_answered_and_not_scored(reader):

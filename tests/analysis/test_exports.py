@@ -1,12 +1,15 @@
 import csv
 import io
+import shutil
+import subprocess
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from caesar.analysis import notes
 from caesar.analysis.notes import Note
-from caesar.analysis.record import SecondSystem
+from caesar.analysis.record import Reread, Rewrite, SecondSystem
 from caesar.analysis.slicing import exports
 from caesar.analysis.slicing.results import Filter, Results
 from caesar.data import loading
@@ -27,7 +30,8 @@ def results(made_up):
     data = replace(made_up.data, records=[first, *rest])
     noted = {first.id: Note((AWKWARD, "odd"), "+see this")}
     second = SecondSystem("other.json", made_up.predictions | {"when-1": "1874"})
-    return Results.of(replace(made_up, data=data, notes=noted, second=second))
+    rewrite = Rewrite(f"{AWKWARD} -> [x]", "", "Tag: odd", 1, [Reread(0, "it", False, 0.0)])
+    return Results.of(replace(made_up, data=data, notes=noted, second=second, rewrites=[rewrite]))
 
 
 def rows_of(data):
@@ -53,25 +57,53 @@ def test_an_own_column_is_not_mistaken_for_a_result(made_up):
     assert (row["prediction"], row["own prediction"], row["tags"]) == ("Oda", "mine", "")
 
 
-@pytest.mark.parametrize("name", exports.TITLES)
+@pytest.mark.parametrize("name", ["blame", "slices", "tags", "two-systems"])
 def test_every_table_says_where_it_came_from(results, name):
     wanted = Filter({"Question word": ("who", "when")})
     table = exports.table(name, results, wanted)
-    latex = exports.table_latex(table, results, wanted)
-    for text in (latex, " ".join(rows_of(exports.table_csv(table, results, wanted))[-1].values())):
+    latex = exports.table_latex(table, results)
+    for text in (latex, " ".join(rows_of(exports.table_csv(table, results))[-1].values())):
         for part in ("abc123", "mills.csv", "selector max, summary length 200", "who or when"):
             assert part in text
     nothing = Filter(text="no such words")
-    assert "abc123" in exports.table_latex(exports.table(name, results, nothing), results, nothing)
+    assert "abc123" in exports.table_latex(exports.table(name, results, nothing), results)
 
 
 def test_the_tables_hold_the_figures_and_escape_the_words(results):
     def latex(name):
-        return exports.table_latex(exports.table(name, results, Filter()), results, Filter())
+        return exports.table_latex(exports.table(name, results, Filter()), results)
 
     assert r"Pointer chose another sentence & 20 & $100.0$ & 10 \\" in latex("blame")
     assert r"=50\% of \$3 \& \textless{}east\textgreater{}\_ & 1 & 1 & $100.0$" in latex("tags")
     assert "all & 40 & 0 & 1 & 19 & $1.7$" in latex("two-systems")
-    rows = rows_of(exports.table_csv(exports.table("slices", results, Filter()), results, Filter()))
+    rows = rows_of(exports.table_csv(exports.table("slices", results, Filter()), results))
     [when] = [row for row in rows if row["Slice"] == "when"]
     assert float(when["F1 low"]) < float(when["F1"]) == 33.33 < float(when["F1 high"])
+
+
+def test_a_table_is_as_the_page_shows_it_once_one_of_its_own_rows_is_chosen(results):
+    for name, chosen in {
+        "blame": {"Blame": ("Right sentence, wrong words",)},
+        "tags": {"Tag": ("odd",)},
+        "two-systems": {"Two systems": ("neither",)},
+    }.items():
+        assert exports.table(name, results, Filter(chosen)) == exports.table(
+            name, results, Filter()
+        )
+    rows = exports.table("slices", results, Filter({"Question word": ("who",)})).rows
+    counts = {row[1]: row[2] for row in rows}
+    assert (counts["who"], counts["when"], counts["all"], counts["late"]) == (30, 30, 30, 15)
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex with booktabs")
+def test_the_latex_compiles(results, tmp_path):
+    tags = (AWKWARD, "[a] *b ~^\\{ #|", "café “naïve” – it’s… ≥ 5 €", "ошибка 中 🙂 þą«")
+    latin = "".join(map(chr, range(0x7F, 0x180)))
+    noted = results.noted({"who-1": Note((*tags, latin))})
+    tables = exports.contents(noted, Path("tables.tex")).decode()
+    assert all(title in tables for title in exports.TITLES.values())
+    preamble = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
+    (tmp_path / "paper.tex").write_text(f"{preamble}\n{tables}\\end{{document}}", "utf-8")
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, errors="replace")
+    assert done.returncode == 0, done.stdout[-1500:]

@@ -53,12 +53,19 @@ def test_a_file_in_format_1_opens_whole():
             "unknown_in_question": False,
             "unknown_in_gold": True,
             "cautions": ("passage cut",),
+            "response": "answered",
+            "answerable": None,
+            "odds": None,
+            "text": None,
         }
     ]
     assert analysis.predictions == {"a": "Tin", "b": "Tin", "c": "first"}
     assert not analysis.is_complete
     assert analysis.notes == {"b": Note(("place", "vague"), "Ask again.")}
-    assert (analysis.second.name, analysis.second.answers) == ("other.json", {"a": "", "b": "café"})
+    assert (analysis.second.name, analysis.second.answers) == (
+        "other.json",
+        {"a": None, "b": "café"},
+    )
 
 
 def test_what_is_saved_opens_the_same():
@@ -77,7 +84,7 @@ def test_what_is_saved_opens_the_same():
         (gzip.compress(TEXT.rsplit(b"\n", 2)[0]), "cut short"),
         (b"\x89PNG", "not a saved analysis"),
         (gzip.compress(TEXT.replace(b"[0,3,", b"[0,300,")), "damaged"),
-        (gzip.compress(b'{"format":"caesar-analysis","version":2}'), "format 2.*Upgrade CAESAR"),
+        (gzip.compress(b'{"format":"caesar-analysis","version":3}'), "format 3.*Upgrade CAESAR"),
     ],
     ids=["empty", "end lost", "line lost", "picture", "offset past the end", "newer"],
 )

@@ -3,10 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from caesar.analysis import run
 from caesar.analysis.notes import Note
 from caesar.analysis.record import SecondSystem
 from caesar.analysis.slicing import facets, intervals, slices
 from caesar.analysis.slicing.results import Filter, Results
+from caesar.data import predictions
+from caesar.data.records import GoldAnswer, Record
 
 WORD, HALF = "Question word", "Column “half”"
 
@@ -79,6 +82,13 @@ def test_two_systems_are_compared_in_pairs(results):
     assert changed.agreement == (39, 1, 2, 18)
     assert changed.exact_match.value == pytest.approx(100 / 60)
     assert changed.exact_match.low < 0 < changed.exact_match.high
+
+
+def test_a_missing_prediction_is_wrong_even_where_the_gold_has_no_words(made_up):
+    records = [Record("a", "A", "Which?", (GoldAnswer("A", 0),)), *made_up.data.records[1:]]
+    analysis = replace(made_up, data=replace(made_up.data, records=records))
+    second = run.second_system(analysis, predictions.of({"when-0": "1874"}))
+    assert Results.of(analysis).beside(second).second_exact_match[:3].tolist() == [0, 1, 0]
 
 
 def test_orders(results):

@@ -34,9 +34,9 @@ def serve(tmp_path_factory):
     """`with serve(*flags) as address` runs `caesar app`, or `program`, from an empty folder."""
 
     @contextmanager
-    def serving(*flags, program=("-m", "caesar", "app", "--port"), **variables):
+    def serving(*flags, program=("-m", "caesar", "app", "--port"), port=0, **variables):
         folder = tmp_path_factory.mktemp("server")
-        with socket.create_server(("127.0.0.1", 0)) as spare:
+        with socket.create_server(("127.0.0.1", port)) as spare:
             port = spare.getsockname()[1]
         own = {"STREAMLIT_SERVER_HEADLESS": "true", "CAESAR_DATA_DIR": str(folder)}
         command = [sys.executable, *map(str, (*program, port, *flags))]

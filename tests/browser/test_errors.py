@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from caesar.analysis import notes
 from caesar.ui import visitor
 
 PASSAGE = "The mill has nine wheels. Tea is $3 to 4$ and *cake* is in the <east> room."
@@ -21,7 +22,7 @@ TAG = "=bad <i>gold</i>"
 def test_upload_filter_open_tag_reload_and_export(visit, new_page):
     page = visit("/errors")
     rows = page.locator(".cases a")
-    expect(page.get_by_text("162 questions. Reader caesar-plus")).to_be_visible()
+    expect(page.get_by_text("162 questions. Reader")).to_be_visible()
     page.get_by_text("Analyse your own questions").click()
     file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": QUESTIONS.encode()}
     page.locator("input[type=file]").set_input_files(file)
@@ -39,20 +40,21 @@ def test_upload_filter_open_tag_reload_and_export(visit, new_page):
     expect(page.locator(".evidence")).to_contain_text("the gold is not in the passage")
     expect(page.locator(".js-plotly-plot")).to_have_count(3)
 
-    tags = page.get_by_role("combobox", name="Tags")
+    tags = page.get_by_role("textbox", name="Tags")
     tags.fill(TAG)
     tags.press("Enter")
     expect(rows.locator(".tag")).to_have_text(TAG)
-    tags.press("Escape")
     page.get_by_role("textbox", name="Note").fill("Zinc is nowhere.")
     page.get_by_role("button", name="Previous", exact=True).click()
     expect(rows.filter(has_text=MISS)).to_contain_text("Zinc is nowhere.")
     expect(page.get_by_role("textbox", name="Note")).to_be_empty()
 
     page.reload()
+    expect(rows).to_have_count(2)
+    page.get_by_role("button", name="Gold cannot be reached").click()
     expect(rows).to_have_count(4)
     page.get_by_role("tab", name="Tags").click()
-    page.get_by_role("button", name=TAG).click()
+    page.locator(".bars").get_by_role("button", name=TAG).click()
     expect(rows).to_have_count(1)
     expect(heading).to_be_visible()
     page.get_by_role("tab", name="Export").click()
@@ -76,3 +78,111 @@ def test_upload_filter_open_tag_reload_and_export(visit, new_page):
     stranger.context.add_cookies([{"name": visitor.COOKIE, "value": token, "url": page.url}])
     stranger.get_by_role("link", name="Error analysis").click()
     expect(stranger.locator(".cases .tag")).to_have_text(TAG)
+
+
+def editor(page):
+    return (page.get_by_role("textbox", name=name, exact=True) for name in ("Tags", "Note"))
+
+
+def chips(page):
+    return page.locator(".note-editor .chosen button")
+
+
+def saved(page):
+    expect(page.locator(".note-editor .state")).to_have_text("Saved")
+
+
+def downloaded(page):
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Rows as CSV").click()
+    return list(csv.DictReader(io.StringIO(download.value.path().read_text("utf-8-sig"))))
+
+
+def test_a_download_holds_what_was_typed_a_moment_before(visit):
+    page = visit("/errors")
+    page.get_by_role("tab", name="Export").click()
+    expect(page.get_by_role("button", name="Rows as CSV")).to_be_visible()
+    _, note = editor(page)
+    for text in ("Typed just now.", "And then changed."):
+        note.fill(text)
+        assert [row["note"] for row in downloaded(page) if row["note"]] == [text]
+    page.get_by_placeholder("Search", exact=True).fill("then changed")
+    assert len(downloaded(page)) == 1
+
+
+def test_tags_and_notes_are_never_lost(visit):
+    page, heading = visit("/errors"), ".section-heading .eyebrow >> nth=0"
+    tags, note = editor(page)
+    tags.fill("long gold")
+    tags.press("Tab")
+    note.fill("word " * 1_200)
+    page.get_by_role("button", name="Next", exact=True).click()
+    expect(page.locator(heading)).to_contain_text("Question 2 of")
+    tags.fill("long")
+    tags.press("Enter")
+    expect(chips(page)).to_have_text(["long"])
+    saved(page)
+
+    other = page.context.new_page()
+    other.goto(page.url)
+    expect(chips(other)).to_have_text(["long"])
+    page.get_by_role("button", name="Add the tag long gold").click()
+    saved(page)
+    other.get_by_role("textbox", name="Tags").fill("theirs,")
+    other.keyboard.press("Enter")
+    expect(chips(other)).to_have_text(["long", "long gold", "theirs"])
+    other.close()
+
+    note.press_sequentially("Half a thou")
+    page.reload()
+    expect(page.locator(heading)).to_contain_text("Question 2 of")
+    expect(page.locator(".cases a").nth(1)).to_contain_text("Half a thou")
+    expect(note).to_have_value("Half a thou")
+
+    page.get_by_role("tab", name="Tags").click()
+    page.locator(".bars").get_by_role("button", name="long gold").click()
+    expect(page.locator(heading)).to_contain_text("Question 1 of 2")
+    page.get_by_role("button", name="Remove the tag long gold").click()
+    expect(page.get_by_text("the open one is outside the filter")).to_be_visible()
+    expect(note).to_have_value(re.compile(r"^(word ){1199}word ?$"))
+
+    note.fill("x" * (notes.NOTE_CHARACTERS + 1))
+    page.get_by_role("button", name="Next", exact=True).click()
+    expect(note).to_have_value("Half a thou")
+    expect(page.locator(".note-editor .refused")).to_contain_text("is not saved. A note takes")
+
+
+def test_a_restart_of_the_server_loses_neither_the_place_nor_a_note(browser, serve, tmp_path):
+    page = browser.new_page()
+    page.set_default_timeout(180_000)
+    tags, note = editor(page)
+    with serve(CAESAR_DATA_DIR=str(tmp_path)) as address:
+        page.goto(f"{address}/errors")
+        page.get_by_role("button", name="Next", exact=True).click()
+        expect(page.get_by_text("Question 2 of")).to_be_visible()
+        note.click()
+    page.keyboard.type("While it was down.")
+    with serve(port=int(address.rpartition(":")[2]), CAESAR_DATA_DIR=str(tmp_path)):
+        expect(page.locator(".cases a").nth(1)).to_contain_text("While it was down.")
+        tags.fill("afterwards")
+        tags.press("Enter")
+        expect(page.locator(".cases a").nth(1).locator(".tag")).to_have_text("afterwards")
+        expect(page.get_by_text("Question 2 of")).to_be_visible()
+    page.close()
+
+
+def test_a_flipped_answer_is_one_click_from_its_heatmaps(visit):
+    page = visit("/errors", analysis="practice", slice="Question word:: who")
+    page.get_by_text("Test a hunch").click()
+    page.get_by_role("combobox", name="Rule").click()
+    page.get_by_role("option", name="shuffled-sentences").wait_for()
+    page.keyboard.press("End")
+    page.get_by_role("option", name="a rule of your own").click()
+    page.get_by_role("textbox", name="Your rule").fill("Who -> When")
+    page.get_by_role("button", name=re.compile(r"Rewrite \d+ questions")).click()
+    flip = page.locator(".flips a").first
+    expect(flip.locator("u")).to_have_text(["Who", "When"])
+    flip.click()
+    expect(page.locator(".question").last).to_contain_text("When")
+    expect(page.locator(".js-plotly-plot .ytick").first).to_be_attached()
+    assert "When" in page.locator(".js-plotly-plot .ytick").all_text_contents()

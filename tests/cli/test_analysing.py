@@ -3,6 +3,7 @@
 import csv
 import errno
 import json
+import sys
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -100,10 +101,13 @@ def test_a_full_disk_leaves_the_earlier_file(command, monkeypatch):
         ("analyse absent.analysis", "Cannot read absent.analysis"),
         ("analyse f.csv", "Say where to keep the run"),
         ("analyse f.csv --out f.csv", "the file of questions itself"),
+        ("analyse f.csv --no-answer-odds o.json --out run", "Add --predictions"),
+        ("analyse f.csv --predictions p.json --reader caesar --out run", "not both"),
+        ("rewrite f.csv --rule shout", "There is no rule 'shout'"),
         ("analyse f.csv --out f.xlsx", "written as CSV"),
         ("analyse odd.csv --out rows.csv", "--passage-column"),
         ("analyse f.csv --selector best --out rows.csv", "selector"),
-        ("score f.csv f.csv", "not valid JSON"),
+        ("score f.csv f.csv", "not in a form that holds predictions"),
     ],
 )
 def test_a_mistake_is_one_line(command, arguments, message):
@@ -136,3 +140,71 @@ def test_score_agrees_with_evaluate(command):
     assert json.loads(evaluated) == scores
     assert (scores["questions"], scores["scored"]) == (3, 2)
     assert len(json.loads(Path("p.json").read_bytes())) == 3
+
+
+def interrupt_after_one(patch):
+    def interrupted(*arguments, real=run.analyse):
+        yield from islice(real(*arguments), 2)
+        raise KeyboardInterrupt
+
+    patch.setattr(run, "_BATCH_QUESTIONS", 1)
+    patch.setattr(run, "analyse", interrupted)
+
+
+@pytest.mark.parametrize("out", ["a.analysis", "a.csv"])
+def test_a_stopped_run_never_replaces_a_finished_one(command, monkeypatch, out):
+    command("analyse", "f.csv", "--out", "a.analysis")
+    command("analyse", "a.analysis", "--out", out)
+    finished = Path(out).read_bytes()
+    interrupt_after_one(monkeypatch)
+    status, _, error = command("analyse", "a.analysis", "--reader", "caesar", "--out", out)
+    assert (status, Path(out).read_bytes()) == (130, finished)
+    stopped = out.replace(".", "-stopped.")
+    assert f"Wrote {stopped}" in error and Path(stopped).exists()
+
+
+def test_a_saved_analysis_is_not_run_with_another_reader_of_its_name(command):
+    command("analyse", "f.csv", "--reader", "caesar", "--out", "a.analysis")
+    analysis = saved.load(Path("a.analysis"))
+    other = replace(analysis, setup=replace(analysis.setup, checkpoint="0123456789ab"))
+    Path("a.analysis").write_bytes(saved.to_bytes(other))
+    again = "analyse", "a.analysis", "--summary-length", 50, "--out", "b.analysis"
+    status, _, error = command(*again)
+    assert status == 2 and "caesar with the weights 0123456789ab" in error
+    assert command(*again, "--reader", "caesar")[0] == 0
+
+
+def test_a_bad_destination_is_refused_before_the_run(command, monkeypatch):
+    command("analyse", "f.csv", "--out", "a.analysis")
+    Path("a.analysis").write_bytes(Path("a.analysis").read_bytes()[:-20])
+    monkeypatch.delattr(run, "analyse")
+    assert "damaged or cut short" in command("analyse", "f.csv", "--out", "a.analysis")[2]
+    assert "Cannot save" in command("analyse", "f.csv", "--out", "f.csv/rows.csv")[2]
+
+
+def test_the_run_is_saved_before_its_results_are_printed(command, monkeypatch):
+    monkeypatch.setattr("caesar.cli.analysing._print_summary", lambda results: sys.exit(1))
+    command("analyse", "f.csv", "--out", "rows.csv")
+    assert len(rows("rows.csv")) == 3
+
+
+def test_predictions_are_analysed_with_no_reader(command, monkeypatch):
+    monkeypatch.delattr("caesar.reader.reader.Reader.load")
+    lines = [f"{name},{PASSAGE},When?,1874" for name in "abc"]
+    Path("q.csv").write_text("\n".join(["id,passage,question,answer", *lines]), "utf-8")
+    Path("p.json").write_text(json.dumps({"a": "1874", "b": "nine"}), "utf-8")
+    status, out, error = command("analyse", "q.csv", "--predictions", "p.json", "--out", "run")
+    assert status == 0 and "Predictions p.json" in out and "Exact match 33.33" in out
+    assert "No prediction was given for 1 question" in error
+    command("analyse", "run", "--out", "rows.csv")
+    assert [row["blame"] for row in rows("rows.csv")] == ["", "sentence", "missing"]
+    assert "has no reader" in command("rewrite", "run", "--rule", "typo")[2]
+
+
+def test_a_gold_that_stands_twice_has_the_same_blame_after_an_export(command):
+    passage = "Tin came first. Zinc came next. Later, Tin came back."
+    Path("q.csv").write_text(f'id,passage,question,answer\na,"{passage}",What?,Tin', "utf-8")
+    Path("p.json").write_text('{"a": "came back"}', "utf-8")
+    for data, out in (("q.csv", "once.csv"), ("once.csv", "twice.csv")):
+        command("analyse", data, "--predictions", "p.json", "--out", out)
+        assert rows(out)[0]["blame"] == "words"

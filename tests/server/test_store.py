@@ -6,9 +6,10 @@ from dataclasses import replace
 import pytest
 
 from caesar import InputError
-from caesar.analysis import notes, run
-from caesar.analysis.notes import Note
-from caesar.data import practice
+from caesar.analysis import notes, outcomes, run
+from caesar.analysis.notes import Change, Key, Note
+from caesar.analysis.record import Reread, Rewrite
+from caesar.data import practice, predictions
 from caesar.data.records import DataSet
 from caesar.server import jobs, store, workspace
 from caesar.server.store import Store
@@ -24,7 +25,7 @@ def work():
 @pytest.fixture
 def key(work, made_up):
     key = work.add(made_up)
-    work.set_note(key, made_up.data.records[1], ODD)
+    work.set_note(key, Key.of(made_up.data.records[1]), ODD)
     return key
 
 
@@ -47,18 +48,85 @@ def test_a_deleted_analysis_leaves_nothing_in_the_file(work, key):
     assert b"Look again" not in work.path.read_bytes()
 
 
-def test_tags_carry_over_by_id_but_not_to_an_unrelated_file(work, key, made_up):
-    def inherited(**changes):
-        records = [replace(record, **changes) for record in made_up.data.records[::-1]]
-        new = work.add(replace(made_up, data=DataSet("f", records), outcomes=[]))
-        found = work.notes(new)
-        work.delete(new)
-        return found
+def analysed(work, data, answers=None):
+    """The id of a new run, once it has ended."""
+    given = predictions.of(answers or {record.id: "Oda" for record in data.records})
+    key = workspace.start(work, run.analyse(data, given))
+    assert jobs.latest(work.visitor).ended.wait(120)
+    return key
 
-    assert inherited() == inherited(question="Reworded?") == {"when-0": ODD}
-    assert inherited(question="Who?", passage="Quite another passage, with the same ids.") == {}
-    work.set_note(key, made_up.data.records[1], Note())
+
+def test_tags_carry_over_to_the_same_question_and_no_other(work, key, made_up):
+    def inherited(**changes):
+        records = [replace(record, **changes) for record in made_up.data.records[1::-1]]
+        return work.notes(analysed(work, DataSet("f", records)))
+
+    assert inherited() == {"when-0": ODD}
+    assert inherited(question="Another question?") == {}
+    assert inherited(passage="Oda had it, as it seems, in 1874.", golds=()) == {}
+    work.set_note(key, Key.of(made_up.data.records[1]), Note())
     assert inherited() == {}
+
+
+def test_tags_stop_with_their_analysis_and_stay_out_of_a_saved_one(work, key, made_up):
+    assert work.notes(work.add(made_up)) == {}
+    rerun = analysed(work, made_up.data)
+    work.delete(key)
+    assert work.notes(rerun) == {"when-0": ODD}
+    assert work.notes(analysed(work, made_up.data)) == {}
+
+
+def test_two_tabs_never_undo_each_other(work, key, made_up):
+    def change(**what):
+        workspace.change_note(work, key, Key.of(made_up.data.records[1]), Change(**what))
+        return work.notes(key)["when-0"]
+
+    assert change(add=("one",)).tags == ("odd", "one")
+    assert change(add=("two",), remove=("odd",)).tags == ("one", "two")
+    assert change(text="Mine.", bases=(ODD.text,)).text == "Mine."
+    for _ in range(2):  # as after a reload, which sends a change again
+        assert change(text="Mine.", bases=(ODD.text,)).text == "Mine."
+    assert change(text="Theirs.", bases=(ODD.text,)).text == "Mine.\n\nTheirs."
+    work.delete(key)
+    with pytest.raises(InputError, match="deleted"):
+        change(add=("late",))
+
+
+def test_a_second_system_outlives_its_run_and_must_share_the_questions(work, key, made_up, reader):
+    def second():
+        return workspace.results(work, workspace.entries(work)[key], reader).analysis.second
+
+    records = [replace(record, question="Another question?") for record in made_up.data.records]
+    unrelated, related = (analysed(work, d) for d in (DataSet("f", records), made_up.data))
+    entries = workspace.entries(work)
+    with pytest.raises(InputError, match="none of these questions"):
+        workspace.link_second(work, key, made_up, entries[unrelated], reader)
+    workspace.link_second(work, key, made_up, entries[related], reader)
+    before = second()
+    workspace.delete(work, entries[related], reader)
+    assert related not in workspace.entries(work)
+    assert vars(second()) == vars(before) and len(before.answers) == 60
+
+
+def test_a_rewrite_is_kept_batch_by_batch_and_replaces_its_earlier_run(work, key):
+    def keep(*sizes):
+        steps = (Rewrite("typo", "", "", 3, [*map(Reread, range(size))]) for size in sizes)
+        list(work.keeping_rewrite(key, "abc123", steps))
+        return [[reread.row for reread in r.rereads] for r in work.rewrites(key, "abc123")]
+
+    assert keep(0, 2, 3) == [[0, 1, 2]]
+    assert keep(0, 1) == [[0]]
+    assert work.rewrites(key, "other weights") == []
+    work.remove_rewrite(key, *work.rewrites(key, "abc123"))
+    assert work.rewrites(key, "abc123") == []
+
+
+def test_a_store_that_is_cut_short_is_called_damaged_and_the_remedy_works(work, key, made_up):
+    work.path.write_bytes(work.path.read_bytes()[:5_000])
+    with pytest.raises(InputError, match="damaged or cut short"):
+        work.entries()
+    work.path.rename(work.path.with_name("aside"))
+    assert work.load(work.add(made_up)).rows == made_up.rows
 
 
 @pytest.mark.parametrize("quota", ["VISITOR_MEGABYTES", "SERVER_MEGABYTES"])
@@ -82,17 +150,17 @@ def test_a_full_disk_loses_nothing(work, key, made_up, monkeypatch):
 
     monkeypatch.setattr(sqlite3, "connect", connect)
     with pytest.raises(InputError, match=r"disk is full.*Free some space"):
-        work.set_note(key, made_up.data.records[1], Note((), "é" * 5_000))
+        work.set_note(key, Key.of(made_up.data.records[1]), Note((), "é" * 5_000))
     assert work.notes(key) == {"when-0": ODD}
 
 
 def test_a_newer_or_damaged_database_is_left_alone(work, key):
     with closing(sqlite3.connect(work.path)) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     with pytest.raises(InputError, match="newer CAESAR"):
         work.entries()
     work.path.write_bytes(b"not a database" * 99)
-    with pytest.raises(InputError, match="CAESAR_DATA_DIR"):
+    with pytest.raises(InputError, match=r"damaged.*move it out"):
         work.set_opened(key)
     assert work.path.read_bytes() == b"not a database" * 99
 
@@ -106,7 +174,7 @@ def test_typed_tags_are_tidied_and_limited():
 def test_a_stopped_run_keeps_what_is_done_and_carries_on(work, reader, monkeypatch):
     started = threading.Event()
 
-    def stopping(*arguments, real=run._outcomes):
+    def stopping(*arguments, real=outcomes.of_reader):
         started.wait()
         jobs.latest(work.visitor).stopping.set()
         return real(*arguments)
@@ -114,7 +182,7 @@ def test_a_stopped_run_keeps_what_is_done_and_carries_on(work, reader, monkeypat
     monkeypatch.setattr(run, "_BATCH_QUESTIONS", 2)
     data = DataSet("five", practice.load().records[:5])
     with monkeypatch.context() as patch:
-        patch.setattr(run, "_outcomes", stopping)
+        patch.setattr(outcomes, "of_reader", stopping)
         key = workspace.start(work, run.analyse(data, reader))
         try:
             with pytest.raises(InputError, match="a run going already"):
@@ -132,7 +200,7 @@ def test_a_stopped_run_keeps_what_is_done_and_carries_on(work, reader, monkeypat
 
 def test_predictions_for_other_questions_are_refused(made_up):
     with pytest.raises(InputError, match="look like 'who-0'"):
-        workspace.second_from(made_up, {"1": "Oda"}, "p.json")
-    second = workspace.second_from(made_up, {"who-0": "Oda"}, "p.json")
+        run.second_system(made_up, predictions.of({"1": "Oda"}))
+    second = run.second_system(made_up, predictions.of({"who-0": "Oda"}))
     [notice] = workspace.second_notices(replace(made_up, second=second))
     assert "no prediction for 59 questions: each scores 0" in notice

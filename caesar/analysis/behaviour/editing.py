@@ -7,10 +7,9 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
+from caesar.analysis.blame import Place
 from caesar.data import golds
 from caesar.data.records import GoldAnswer, Record
-
-Place = tuple[int, int]
 
 
 class Edit(NamedTuple):

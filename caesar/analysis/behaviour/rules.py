@@ -12,7 +12,8 @@ from dataclasses import dataclass, replace
 
 from caesar import limits
 from caesar.analysis.behaviour import editing
-from caesar.analysis.behaviour.editing import Place, Rewritten
+from caesar.analysis.behaviour.editing import Rewritten
+from caesar.analysis.blame import Layout, Place
 from caesar.analysis.slicing import traits
 from caesar.data.records import Record
 from caesar.errors import InputError
@@ -211,8 +212,7 @@ def _unused_names(record: Record) -> Sequence[str]:
 
 
 def _sentences(passage: str) -> list[Place]:
-    tokens = text.tokenise(passage)
-    return [(tokens[s[0]].start, tokens[s[-1]].end) for s in text.sentences(passage, tokens)]
+    return [(sentence.start, sentence.end) for sentence in Layout.of(passage).sentences]
 
 
 BUILT_IN = {

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from caesar.analysis import blame
 from caesar.analysis.notes import Note
-from caesar.analysis.record import Outcome
+from caesar.analysis.record import Analysis
 from caesar.analysis.slicing import traits
 from caesar.data.records import Record
 
@@ -25,7 +25,12 @@ AFTER_THE_FACT = (RESULT, BLAME, RETEST, CONFIDENCE, TAG, AGREEMENT)
 _MOST_SLICES = 60
 _OTHERS, _EMPTY = "(all others)", "(empty)"
 _NUMBER = re.compile(r"-?\d{1,15}(\.\d+)?")
-_UNKNOWN = ("none", "in the question", "in the gold answer", "in both")
+_UNKNOWN: dict[tuple[bool | None, bool | None], str] = {
+    (False, False): "none",
+    (True, False): "in the question",
+    (False, True): "in the gold answer",
+    (True, True): "in both",
+}
 
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
@@ -40,6 +45,11 @@ class Facet:
     labels: Sequence[str]
     rows: Rows
     codes: Rows
+
+    @property
+    def used(self) -> list[str]:
+        """The labels of the slices that have a question."""
+        return [self.labels[code] for code in np.unique(self.codes)]
 
     def members(self, labels: Iterable[str]) -> Rows:
         wanted = set(labels)
@@ -59,7 +69,9 @@ def tags(notes: Mapping[str, Note], rows: Mapping[str, int]) -> Facet:
     return _facet(TAG, "Your own tags. A question may have several.", labels, pairs)
 
 
-def standard(records: Sequence[Record], outcomes: Sequence[Outcome]) -> Iterator[Facet]:
+def standard(analysis: Analysis) -> Iterator[Facet]:
+    outcomes = analysis.outcomes
+    records = analysis.data.records[: len(outcomes)]
     golds = [record.golds[0].text if record.golds else None for record in records]
     yield single(
         "Question word",
@@ -67,6 +79,13 @@ def standard(records: Sequence[Record], outcomes: Sequence[Outcome]) -> Iterator
         traits.QUESTION_WORDS,
         (traits.question_word(record.question) for record in records),
     )
+    if any(record.unanswerable for record in records):
+        yield single(
+            "Has an answer",
+            "Where the file marks a question as having none, only declining is right.",
+            ("yes", "no"),
+            ("yes" if r.golds else "no" if r.unanswerable else None for r in records),
+        )
     yield single(
         "Answer type",
         "A rough rule on the first gold answer: months and years, then numbers, then capitals.",
@@ -94,8 +113,8 @@ def standard(records: Sequence[Record], outcomes: Sequence[Outcome]) -> Iterator
     yield single(
         "Unknown words",
         "Words of the question or the gold answer that have no word vector.",
-        _UNKNOWN,
-        (_UNKNOWN[o.unknown_in_question + 2 * o.unknown_in_gold] for o in outcomes),
+        list(_UNKNOWN.values()),
+        (_UNKNOWN.get((o.unknown_in_question, o.unknown_in_gold)) for o in outcomes),
     )
     yield _facet(
         "Caution",
@@ -105,15 +124,16 @@ def standard(records: Sequence[Record], outcomes: Sequence[Outcome]) -> Iterator
     )
     yield _binned(
         CONFIDENCE,
-        "The reader's own estimate of its chance of an exact match.",
+        "The system's own estimate of its chance of an exact match.",
         {"under 20%": 0, "20–39%": 0.2, "40–59%": 0.4, "60–79%": 0.6, "80–100%": 0.8},
         [outcome.confidence for outcome in outcomes],
     )
+    rules = blame.rules(analysis.setup.from_predictions)
     yield single(
         BLAME,
         "Each miss has one cause.",
-        [rule.title for rule in blame.RULES.values()],
-        (outcome.blame and blame.RULES[outcome.blame].title for outcome in outcomes),
+        [rule.title for rule in rules.values()],
+        (outcome.blame and rules[outcome.blame].title for outcome in outcomes),
     )
     retests = {True: MENDED, False: "does not mend it", None: None}
     yield single(

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from caesar.analysis.notes import Note
+from caesar.analysis.outcomes import marks
 from caesar.analysis.record import Analysis, SecondSystem
 from caesar.analysis.slicing import facets, intervals
 from caesar.analysis.slicing.facets import Facet, Mask, Rows
-from caesar.data import metrics
 
 Values = NDArray[np.float64]
 """One for each question, with NaN where it has none."""
@@ -60,6 +60,8 @@ class Results:
     f1: Values
     confidence: Values
     mended: Values
+    quotes: Mask
+    """Whether the question has a gold answer, and was answered."""
     second_exact_match: Values
     second_f1: Values
     notices: Sequence[str]
@@ -73,7 +75,7 @@ class Results:
         records = analysis.data.records[: len(outcomes)]
         numbers: dict[str, int] = {}
         passage = [numbers.setdefault(record.passage, len(numbers)) for record in records]
-        found = [*facets.standard(records, outcomes), *facets.own(records)]
+        found = [*facets.standard(analysis), *facets.own(records)]
         results = Results(
             analysis,
             {facet.name: facet for facet in found},
@@ -84,12 +86,15 @@ class Results:
             f1=np.array([outcome.f1 for outcome in outcomes], dtype=float),
             confidence=np.array([outcome.confidence for outcome in outcomes], dtype=float),
             mended=np.array([outcome.mended for outcome in outcomes], dtype=float),
+            quotes=np.array(
+                [r.golds != () and o.response == "answered" for r, o in analysis.rows], bool
+            ),
             second_exact_match=np.full(len(outcomes), np.nan),
             second_f1=np.full(len(outcomes), np.nan),
             notices=analysis.notices,
             _passages=[_folded(text) for text in numbers],
             _texts=[
-                "\n".join(map(_folded, [r.id, r.question, o.prediction(r), *r.gold_texts]))
+                "\n".join(map(_folded, [r.id, r.question, o.prediction(r) or "", *r.gold_texts]))
                 for r, o in analysis.rows
             ],
         )
@@ -111,9 +116,9 @@ class Results:
         exact_match, f1 = np.full((2, len(self)), np.nan)
         agreement: list[str | None] = [None] * len(self)
         for row, (record, outcome) in enumerate(self.analysis.rows):
-            if record.golds and (answer := second.answers.get(record.id)) is not None:
-                exact_match[row] = right = metrics.exact_match(answer, record.gold_texts)
-                f1[row] = round(metrics.f1(answer, record.gold_texts), 6)
+            if outcome.f1 is not None and record.id in second.answers:
+                right, f1[row] = marks(record, second.answers[record.id])
+                exact_match[row] = right
                 agreement[row] = facets.AGREEMENTS[2 * (not outcome.exact_match) + (not right)]
         meaning = f"The first is {self.analysis.setup.reader}, and the second {second.name}."
         facet = facets.single(facets.AGREEMENT, meaning, facets.AGREEMENTS, agreement)

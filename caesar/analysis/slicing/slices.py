@@ -39,7 +39,7 @@ class Compared(NamedTuple):
     facet: str
     label: str
     questions: int
-    """Those that have a gold answer and an answer from both systems."""
+    """Those that are labelled, and have an answer from both systems."""
     agreement: Sequence[int]
     """A count for each of `facets.AGREEMENTS`."""
     exact_match: Estimate
@@ -70,19 +70,29 @@ def scores(results: Results, mask: Mask, facet: Facet) -> list[Slice]:
         facet.labels,
         _counts(facet, mask),
         _counts(facet, mask & ~np.isnan(results.f1)),
-        _estimates(results, mask, facet, results.exact_match),
-        _estimates(results, mask, facet, results.f1),
+        estimates(results, mask, facet, results.exact_match),
+        estimates(results, mask, facet, results.f1),
         strict=True,
     )
     return [Slice(facet.name, *column) for column in columns if column[1]]
 
 
 def blamed(results: Results, mask: Mask) -> list[Blamed]:
-    facet = results.facets[facets.BLAME]
+    """The causes that any analysis of its kind can have, and the others that this one has."""
+    facet, no_reader = results.facets[facets.BLAME], results.analysis.setup.from_predictions
+    usual = {"unreachable", "boundaries", "words", "sentence"}
+    if results.analysis.setup.selector:
+        usual.add("summariser")
     counts, mended = _counts(facet, mask), _counts(facet, mask & (results.mended == 1))
     return [
-        Blamed(rule, count, count / (sum(counts) or 1), None if cause == "unreachable" else fixed)
-        for (cause, rule), count, fixed in zip(blame.RULES.items(), counts, mended, strict=True)
+        Blamed(
+            rule,
+            counts[code],
+            counts[code] / (sum(counts) or 1),
+            None if no_reader or cause in blame.UNTESTABLE else mended[code],
+        )
+        for code, (cause, rule) in enumerate(blame.rules(no_reader).items())
+        if cause in usual or code in facet.codes
     ]
 
 
@@ -122,8 +132,8 @@ def compared(results: Results, mask: Mask, facet: Facet) -> list[Compared]:
     columns = zip(
         facet.labels,
         zip(*(_counts(facet, kind) for kind in kinds), strict=True),
-        _estimates(results, mask, facet, second - first),
-        _estimates(results, mask, facet, results.second_f1 - results.f1),
+        estimates(results, mask, facet, second - first),
+        estimates(results, mask, facet, results.second_f1 - results.f1),
         strict=True,
     )
     return [
@@ -134,13 +144,16 @@ def compared(results: Results, mask: Mask, facet: Facet) -> list[Compared]:
 
 
 def reliability(results: Results, mask: Mask) -> list[Bin]:
-    """The scored questions in bins of confidence: ten, or five if there are few questions."""
-    scored = mask & ~np.isnan(results.f1)
+    """The scored questions in bins of confidence: ten, or five if there are few questions.
+
+    Confidence is in a span, given that there is an answer, so only such answers count.
+    """
+    scored = mask & ~np.isnan(results.f1 + results.confidence) & results.quotes
     count = 10 if scored.sum() >= 500 else 5
-    codes = np.minimum((results.confidence * count).astype(np.intp), count - 1)
+    codes = np.minimum((np.nan_to_num(results.confidence) * count).astype(np.intp), count - 1)
     facet = Facet("", "", [""] * count, np.arange(len(results)), codes)
     totals = np.bincount(codes[scored], results.confidence[scored], count).tolist()
-    right = _estimates(results, scored, facet, results.exact_match)
+    right = estimates(results, scored, facet, results.exact_match)
     return [
         Bin(questions, 100 * total / questions, exact_match)
         for questions, total, exact_match in zip(_counts(facet, scored), totals, right, strict=True)
@@ -159,7 +172,7 @@ def _counts(facet: Facet, mask: Mask) -> list[int]:
     return counts
 
 
-def _estimates(results: Results, mask: Mask, facet: Facet, values: Values) -> list[Estimate | None]:
+def estimates(results: Results, mask: Mask, facet: Facet, values: Values) -> list[Estimate | None]:
     inside = mask[facet.rows]
     rows = facet.rows[inside]
     return intervals.estimate(

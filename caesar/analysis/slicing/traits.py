@@ -55,4 +55,4 @@ def overlap(question: Iterable[str], sentence: Iterable[str]) -> float:
 
 
 def is_content(word: str) -> bool:
-    return word[0].isalnum() and not _FUNCTION_WORDS.fullmatch(word)
+    return word[:1].isalnum() and not _FUNCTION_WORDS.fullmatch(word)

@@ -8,7 +8,8 @@ import streamlit as st
 from caesar import limits
 from caesar.analysis import run, saved
 from caesar.analysis.record import Analysis, Setup
-from caesar.data import loading, squad
+from caesar.data import loading, predictions, squad
+from caesar.data.predictions import Predictions
 from caesar.data.records import DataSet, counted
 from caesar.errors import InputError
 from caesar.reader import summariser
@@ -21,29 +22,30 @@ from caesar.ui.error_analysis.state import OpenAnalysis
 from caesar.ui.widgets import say, upload
 
 _OWN = "The reader’s own"
+_PREDICTIONS = "None: I have a file of predictions"
 
 
 def choose(work: Store) -> Entry:
     """Show the menu, and give the analysis that is open."""
     entries = workspace.entries(work)
-    last = work.last_opened()
-    key = f"analysis-{hash(tuple(entries))}"  # a new analysis makes a new menu, open at `last`
+    opened = state.open_entry(work, entries)
+    key = f"analysis-{hash((opened, *entries))}"  # a new menu, whenever it must show another
 
     def chosen() -> None:
         with state.reporting("analysis"):
-            work.set_opened(st.session_state[key])
+            state.switch(work, st.session_state[key])
 
-    shown = st.selectbox(
+    st.selectbox(
         "Analysis",
         list(entries),
-        list(entries).index(last) if last in entries else 0,
+        list(entries).index(opened),
         format_func=titles(entries).__getitem__,
         key=key,
         on_change=chosen,
         filter_mode=None,
         label_visibility="collapsed",
     )
-    return entries[shown]
+    return entries[opened]
 
 
 def titles(entries: Mapping[str, Entry]) -> dict[str, str]:
@@ -60,16 +62,20 @@ def opened(work: Store, entry: Entry) -> OpenAnalysis | None:
     """Say how the analysis stands. None while it runs, or if it has nothing to show."""
     state.problem("analysis")
     job = jobs.latest(work.visitor)
-    if job and not job.ended.is_set():
-        _progress(job)
-        if job.name == entry.id:
-            return None
-    elif job and job.failure:
-        say.error(f"The last run stopped early. {job.failure}")
+    with st.container():
+        if deleted := st.session_state.pop("deleted", None):
+            say.info(deleted)
+        if job and job.ended.is_set() and job.failure:
+            say.error(f"The last run stopped early. {job.failure}")
+        elif job and not job.ended.is_set():
+            if job.name != workspace.rewriting(entry) or not st.session_state.get("rewriting"):
+                progress(job)
+            if job.name == entry.id:
+                return None
     entry = workspace.entries(work).get(entry.id, entry)  # a run may have just ended
     try:
         with st.spinner("Analysing"):
-            results = workspace.results(work, entry, readers.load(readers.names()[0]))
+            results = workspace.results(work, entry, first_reader())
     except InputError as error:
         say.error(str(error))
         delete(work, entry)
@@ -89,28 +95,51 @@ def new(work: Store, entry: Entry) -> None:
     with st.expander("Analyse your own questions", key=f"{key}-form", icon=":material/add:"):
         try:
             if begun := _form(work, entry, key):
-                work.set_opened(begun)
+                state.switch(work, begun)
                 session["analyses-begun"] = session.get("analyses-begun", 0) + 1
                 st.rerun()
         except InputError as error:
             say.error(str(error))
 
 
+def first_reader() -> Reader:
+    """The one that reads the practice set."""
+    return readers.load(readers.names()[0])
+
+
 def reader_of(setup: Setup) -> Reader | None:
     """The one on offer that has these weights. A name in a visitor's file is never opened."""
-    alike = (readers.load(n) for n in readers.names() if readers.info(n).name == setup.reader)
+    named = [name for name in readers.names() if readers.info(name).name == setup.reader]
+    alike = map(readers.load, [*named, *readers.transformers()])  # a folder has many paths
     return next((reader for reader in alike if reader.fingerprint == setup.checkpoint), None)
 
 
+def own_reader(setup: Setup) -> Reader:
+    if reader := reader_of(setup):
+        return reader
+    what = "predictions" if setup.from_predictions else "weights"
+    raise InputError(
+        f"This server lacks the {what} that the run began with. Run the questions again, under "
+        "“Analyse your own questions”."
+    )
+
+
 def delete(work: Store, entry: Entry) -> None:
+    is_practice = entry.id == workspace.PRACTICE
+
     def confirmed() -> None:
         with state.reporting("analysis"):
-            work.delete(entry.id)
+            workspace.delete(work, entry, first_reader())
             state.forget(entry)
+            what = "your work on the practice set" if is_practice else f"the analysis {entry.title}"
+            st.session_state["deleted"] = f"Deleted {what}."
 
-    what = "my notes on this set" if entry.id == workspace.PRACTICE else "this analysis"
-    with st.popover(f"Delete {what}", key=f"delete-{entry.id}"):
-        say.note("Its tags and notes go from the server for good. Save a file first to keep them.")
+    label = "Delete my notes on this set" if is_practice else "Delete this analysis"
+    with st.popover(label, key=f"delete-{entry.id}"):
+        say.note(
+            "Its tags, notes and rewrites go from the server for good. Save a file first to keep "
+            "them. A later run of the same questions keeps its own copy of the tags and notes."
+        )
         st.button("Delete for good", on_click=confirmed)
 
 
@@ -120,35 +149,52 @@ def _form(work: Store, entry: Entry, key: str) -> str | None:
     if file and saved.is_saved(file.getvalue(), file.name):
         with st.spinner("Opening the analysis"):
             return work.add(saved.from_bytes(file.getvalue(), file.name))
-    data: DataSet | None = upload.questions(file, key) if file else None
+    source: DataSet | Analysis | None = upload.questions(file, key) if file else None
+    selector = length = None
     with st.container(horizontal=True):
-        name = st.selectbox("Reader", readers.names(), key="run-reader", filter_mode=None)
-        selector = st.selectbox(
-            "Selector", [_OWN, *summariser.SELECTORS], key="run-selector", filter_mode=None
-        )
-        length = st.number_input(
-            "Summary length", 1, limits.WINDOW_TOKENS, None, key="run-length", placeholder=_OWN
-        )
+        names = [*readers.names(), _PREDICTIONS]
+        name = st.selectbox("Reader", names, key="run-reader", filter_mode=None)
+        if name != _PREDICTIONS:
+            selectors = [_OWN, *summariser.SELECTORS]
+            selector = st.selectbox("Selector", selectors, key="run-selector", filter_mode=None)
+            length = st.number_input(
+                "Summary length", 1, limits.WINDOW_TOKENS, None, key="run-length", placeholder=_OWN
+            )
+    given = _predictions(key) if name == _PREDICTIONS else None
+    waits = name == _PREDICTIONS and given is None
     with st.container(horizontal=True):
-        own = st.button("Analyse", type="primary", disabled=data is None)
-        again = st.button("Run the open questions again")
-        official = st.button("Download and analyse SQuAD’s dev set")
+        own = st.button("Analyse", type="primary", disabled=waits or source is None)
+        again = st.button("Run the open questions again", disabled=waits)
+        official = st.button("Download and analyse SQuAD’s dev set", disabled=waits)
     say.note("SQuAD 1.1 is by Rajpurkar et al. (2016), under CC BY-SA 4.0. The download is 5 MB.")
     if not (own or again or official):
         return None
     with st.spinner("Starting"):
         jobs.check_room(work.visitor)
-        reader = readers.load(name)
         if again:
-            data = workspace.results(work, entry, readers.load(readers.names()[0])).analysis.data
-        elif official or data is None:
-            data = loading.load(squad.fetch(squad.DEV))
-        steps = run.analyse(data, reader, None if selector == _OWN else selector, length)
+            earlier = workspace.results(work, entry, first_reader()).analysis
+            source = Analysis(earlier.data, Setup(), notes=earlier.notes)
+        elif official or source is None:
+            source = loading.load(squad.fetch(squad.DEV))
+        system = given or readers.load(name)
+        steps = run.analyse(source, system, None if selector == _OWN else selector, length)
         return workspace.start(work, steps)
 
 
+def _predictions(key: str) -> Predictions | None:
+    left, right = st.columns(2)
+    most = limits.UPLOAD_MEGABYTES
+    label = "Predictions: plain, ranked or scored, as JSON or CSV"
+    file = left.file_uploader(label, key=f"{key}-predictions", max_upload_size=most)
+    odds = right.file_uploader("No-answer odds (optional)", key=f"{key}-odds", max_upload_size=most)
+    given = predictions.parse(file.getvalue(), file.name) if file else None
+    if given and odds:
+        return given.with_odds(predictions.parse_odds(odds.getvalue(), odds.name), odds.name)
+    return given
+
+
 @st.fragment(run_every=1)
-def _progress(job: jobs.Job) -> None:
+def progress(job: jobs.Job) -> None:
     if job.ended.is_set():
         st.rerun()
     stopping, text = job.stopping.is_set(), f"Read {job.done:,} of {job.total:,} questions"
@@ -163,12 +209,7 @@ def _progress(job: jobs.Job) -> None:
 def _offer_to_carry_on(work: Store, entry: Entry, analysis: Analysis) -> None:
     def carry_on() -> None:
         with state.reporting("analysis"):
-            if not (reader := reader_of(analysis.setup)):
-                raise InputError(
-                    "This server lacks the weights that the run began with. Run the questions "
-                    "again, under “Analyse your own questions”."
-                )
-            workspace.carry_on(work, entry, run.analyse(analysis, reader))
+            workspace.carry_on(work, entry, run.analyse(analysis, own_reader(analysis.setup)))
 
     with st.container(horizontal=True, vertical_alignment="center"):
         say.info(

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import streamlit as st
 
-from caesar.analysis.slicing import facets, intervals, slices
+from caesar.analysis.slicing import facets, intervals, slices, thresholds
 from caesar.analysis.slicing.facets import Facet
 from caesar.analysis.slicing.results import Filter
+from caesar.analysis.slicing.thresholds import Tradeoff
 from caesar.ui.error_analysis.state import OpenAnalysis
 from caesar.ui.widgets import chart, say, upload
 from caesar.views.error_analysis import breakdown
@@ -30,20 +31,15 @@ def about(now: OpenAnalysis) -> None:
 def filters(now: OpenAnalysis) -> None:
     session, selection = st.session_state, now.selection
     chosen = [(name, label) for name, labels in selection.wanted.chosen.items() for label in labels]
-    present = [(f.name, label) for f in now.results.facets.values() for label in f.labels]
+    present = [(f.name, label) for f in now.results.facets.values() for label in f.used]
     options = {f"{name}: {label}": (name, label) for name, label in [*present, *chosen]}
     slices_key = selection.key("filter", selection.clicks)
-    text_key, place_key = selection.key("search"), selection.key("search-place")
 
     def sliced() -> None:
         wanted = replace(selection.wanted, chosen={})
         for option in session[slices_key]:
             wanted = wanted.toggled(*options[option])
         selection.narrow(wanted)
-
-    def searched() -> None:
-        in_passages = session[place_key] == _PLACES[1]
-        selection.narrow(Filter(selection.wanted.chosen, session[text_key], in_passages))
 
     slicing, searching = st.container(key="filters").columns(2, gap="large")
     slicing.multiselect(
@@ -58,25 +54,26 @@ def filters(now: OpenAnalysis) -> None:
         select_all=False,
     )
     with searching, st.container(horizontal=True, wrap=False):
-        st.text_input(
+        text = st.text_input(
             "Search",
             selection.wanted.text,
-            key=text_key,
+            key=selection.key("search"),
             type="search",
-            on_change=searched,
             placeholder="Search",
             label_visibility="collapsed",
         )
-        st.selectbox(
+        place = st.selectbox(
             "Where to search",
             _PLACES,
             int(selection.wanted.in_passages),
-            key=place_key,
-            on_change=searched,
+            key=selection.key("search-place"),
             label_visibility="collapsed",
             filter_mode=None,
             width=190,
         )
+    # Not in a callback, which a run may skip if the next click cuts it short.
+    if (wanted := Filter(selection.wanted.chosen, text, place == _PLACES[1])) != selection.wanted:
+        selection.narrow(wanted)
 
 
 def scores(now: OpenAnalysis) -> None:
@@ -86,10 +83,15 @@ def scores(now: OpenAnalysis) -> None:
 
 def overview(now: OpenAnalysis) -> None:
     blamed = slices.blamed(now.results, now.mask_without(facets.BLAME))
+    mended = (
+        "With no reader, it is told from the answers alone."
+        if now.results.analysis.setup.from_predictions
+        else "The solid part of a bar is mended by reading again with only the gold sentence."
+    )
     say.title(
         "Why it misses",
-        "Each miss has one cause: the first of these rules that holds. The solid part of a bar is "
-        "mended by reading again with only the gold sentence. Click a cause to filter by it.",
+        f"Each miss has one cause: the first of these rules that holds. {mended} Click a cause to "
+        "filter by it.",
     )
     now.bars(
         breakdown.causes(blamed, now.chosen(facets.BLAME)),
@@ -117,22 +119,53 @@ def by_facet(now: OpenAnalysis) -> None:
 
 
 def facet_menu(now: OpenAnalysis) -> Facet:
-    names = list(now.results.facets)
+    names = [name for name, facet in now.results.facets.items() if len(facet.rows)]
     key = now.selection.key("facet")
     name = st.selectbox("Slice by", names, key=key, filter_mode=None, persist_state="session")
     return now.results.facets[name]
 
 
 def confidence(now: OpenAnalysis) -> None:
-    if bins := slices.reliability(now.results, now.mask_without(facets.CONFIDENCE)):
+    mask, facet = now.mask_without(facets.CONFIDENCE), now.results.facets[facets.CONFIDENCE]
+    if tradeoff := thresholds.tradeoff(now.results, mask):
+        _threshold(now, tradeoff)
+    if not len(facet.rows):
+        say.info("These predictions come with no probabilities from 0 to 1, so none are shown.")
+        return
+    if bins := slices.reliability(now.results, mask):
         chart.show(
             breakdown.reliability(bins),
             "reliability",
             "How often it is right at each confidence",
-            "A point under the dotted line is overconfident. The mean gap (the calibration error) "
-            f"is {slices.calibration_error(bins):.1f} points.",
+            "Of the answers to questions that have one. A point under the dotted line is "
+            "overconfident. The mean gap (the calibration error) is "
+            f"{slices.calibration_error(bins):.1f} points.",
         )
-    _slices(now, now.results.facets[facets.CONFIDENCE], "confidence")
+    _slices(now, facet, "confidence")
+
+
+@st.fragment
+def _threshold(now: OpenAnalysis, tradeoff: Tradeoff) -> None:
+    picture = st.container()
+    low, high = tradeoff.scale
+    threshold = st.slider(
+        f"Answer only when {tradeoff.rule}",
+        low,
+        high,
+        tradeoff.opening.threshold,
+        (high - low) / 200,
+        "%.3f",
+        now.selection.key(f"threshold-{low}-{high}"),
+    )
+    say.note(breakdown.at_threshold(tradeoff, threshold))
+    with picture:
+        chart.show(
+            breakdown.coverage(tradeoff, threshold),
+            "coverage",
+            "How often it is right, if it answers only when it is sure",
+            "Further right, it answers more and declines less. Move the threshold below; the "
+            "scores elsewhere on this page stay as the answers were given.",
+        )
 
 
 def tags(now: OpenAnalysis) -> None:

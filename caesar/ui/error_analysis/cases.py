@@ -4,9 +4,9 @@ from typing import get_args
 
 import streamlit as st
 
-from caesar.analysis import case, notes
+from caesar.analysis import case
+from caesar.analysis.behaviour import rewrites
 from caesar.analysis.case import Case
-from caesar.analysis.notes import Note
 from caesar.analysis.record import Setup
 from caesar.analysis.slicing import facets
 from caesar.analysis.slicing.results import Order
@@ -14,13 +14,12 @@ from caesar.data.records import Record, counted
 from caesar.errors import InputError
 from caesar.reader.reader import Reader
 from caesar.ui import readers
-from caesar.ui.error_analysis import analyses, state
+from caesar.ui.error_analysis import analyses, note_editor
 from caesar.ui.error_analysis.state import OpenAnalysis
 from caesar.ui.widgets import dependence, live, result, say, stages
 from caesar.views.error_analysis import cases
 
 _A_PAGE = 10
-_SIDES = ("Before", "After")
 
 
 def listing(now: OpenAnalysis) -> None:
@@ -29,17 +28,19 @@ def listing(now: OpenAnalysis) -> None:
     order_key = selection.key("order", selection.seed)
 
     def ordered() -> None:
-        selection.order, selection.place = st.session_state[order_key], 0
+        selection.order = st.session_state[order_key]
+        selection.open(None)
 
     def sample() -> None:
-        selection.order, selection.seed, selection.place = "Random sample", selection.seed + 1, 0
+        selection.order, selection.seed = "Random sample", selection.seed + 1
+        selection.open(None)
 
     if not shown:
         say.info("No question passes this filter. Take a slice or the search out of it.")
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         span = f"{first + 1:,}–{first + len(shown):,} of {counted(len(now.rows), 'question')}"
-        say.note("", span)
+        say.note("" if now.mask[selection.row] else "(the open one is outside the filter)", span)
         st.selectbox(
             "Order",
             get_args(Order),
@@ -51,8 +52,8 @@ def listing(now: OpenAnalysis) -> None:
             width=160,
         )
         st.button("Random sample", on_click=sample, icon=":material/shuffle:")
-    html = cases.listing(now.results.analysis, enumerate(shown, first), now.place)
-    live.show(html, "cases", now.go_to)
+    html = cases.listing(now.results.analysis, shown, selection.row)
+    live.show(html, "cases", lambda row: selection.open(max(row, 0)))
     with st.container(horizontal=True, horizontal_alignment="right"):
         _step(now, f"Previous {_A_PAGE}", first - _A_PAGE)
         _step(now, f"Next {_A_PAGE}", first + _A_PAGE)
@@ -62,76 +63,75 @@ def opened(now: OpenAnalysis) -> None:
     if not len(now.rows):
         return
     analysis, row = now.results.analysis, int(now.rows[now.place])
-    record, setup = analysis.data.records[row], analysis.setup
+    record, outcome, setup = analysis.data.records[row], analysis.outcomes[row], analysis.setup
     eyebrow = f"Question {now.place + 1:,} of {len(now.rows):,}"
     say.section(record.question, eyebrow=eyebrow, anchor=cases.ANCHOR)
-    own_reader = analyses.reader_of(setup)
-    reader = own_reader or readers.load(readers.names()[0])
     with st.container(horizontal=True, vertical_alignment="center"):
         _step(now, "Previous", now.place - 1)
         _step(now, "Next", now.place + 1)
         say.note(cases.details(record))
+    reader = analyses.reader_of(setup)
+    found = _examined(reader, setup, record) if reader else case.recorded(record, outcome)
+    flip = _flip(now, row) if reader else None
+    with st.container():
+        shown = _beside(found, _examined(reader, setup, flip)) if reader and flip else None
     finding, noting = st.columns([3, 2], gap="large")
-    found = case.examine(reader, setup, record, readers.read)
     with finding:
-        if own_reader is None:
-            say.warning(
-                f"This server lacks the weights that made this analysis, so what follows is by its "
-                f"own {reader.name}. The analysis has the answer "
-                f"“{analysis.outcomes[row].prediction(record)}”."
-            )
-        _reading(found, "case")
+        if flip:
+            say.note(f"The rule was {now.selection.rewrite}. Tags and notes go on the question.")
+        else:
+            _answer(found, "case")
     with noting:
-        st.html(cases.evidence(found))
-        if analysis.second and (answer := analysis.second.answers.get(record.id)) is not None:
-            say.note(f"“{answer}”" if answer else "No answer.", f"{analysis.second.name}:")
-        _note(now, record)
-    shown = _edit(reader, setup, found, now.selection.key("edit", row))
-    stages.show(shown.reading, "case", shown.finding.gold)
-    dependence.show(reader, shown.reading, "case")
+        with st.container():
+            if not flip:
+                st.html(cases.evidence(found, setup.from_predictions))
+            if analysis.second and record.id in analysis.second.answers:
+                say.note(cases.said(analysis.second.answers[record.id]), f"{analysis.second.name}:")
+        note_editor.show(now.work, now.entry.id, record, now.results.facets[facets.TAG].used)
+    if reader is None:
+        if not (reader := _stand_in(setup)):
+            return
+        _answer(found := _examined(reader, setup, record), "stand-in-case")
+    shown = shown or _edit(reader, setup, found, now.selection.key("edit", row))
+    if shown.reading:
+        stages.show(shown.reading, "case", shown.gold)
+        dependence.show(reader, shown.reading, "case")
+
+
+def _examined(reader: Reader, setup: Setup, record: Record) -> Case:
+    return case.examine(reader, setup, record, readers.read)
+
+
+def _stand_in(setup: Setup) -> Reader | None:
+    if not setup.from_predictions:
+        say.note("This server lacks the weights that made this analysis, so it has no heatmaps.")
+    if not st.toggle("Put this question to a reader here", key="stand-in"):
+        return None
+    reader = analyses.first_reader()
+    say.title(f"As {reader.name} reads it", "This is not the system that was analysed.")
+    return reader
 
 
 def _step(now: OpenAnalysis, label: str, place: int) -> None:
-    st.button(label, on_click=now.go_to, args=(place,), disabled=not 0 <= place < len(now.rows))
+    row = int(now.rows[place]) if 0 <= place < len(now.rows) else None
+    st.button(label, on_click=now.selection.open, args=(row,), disabled=row is None)
 
 
-def _reading(found: Case, key: str) -> None:
-    result.answer(found.reading, found.record.gold_texts)
-    result.passage(found.reading, f"{key}-passage", found.finding.gold)
+def _answer(found: Case, key: str) -> None:
+    if found.reading:
+        result.answer(found.reading, found.record.gold_texts)
+        result.passage(found.reading, f"{key}-passage", found.gold)
+    else:
+        live.show(cases.recorded(found), f"{key}-passage")
 
 
-def _note(now: OpenAnalysis, record: Record) -> None:
-    """Each change is stored at once, and only that change, in case another tab has made one too."""
-    session, key = st.session_state, now.selection.key("note", now.results.rows[record.id])
-    note = now.results.analysis.notes.get(record.id, Note())
-
-    @state.reporting("note")
-    def keep(field: str) -> None:
-        kept = now.work.notes(now.entry.id).get(record.id, Note())
-        fields = {"tags": kept.tags, "text": kept.text, field: session[f"{field}-{key}"]}
-        now.work.set_note(now.entry.id, record, notes.note(**fields))
-
-    st.multiselect(
-        "Tags",
-        sorted(now.results.facets[facets.TAG].labels),
-        note.tags,
-        key=f"tags-{key}",
-        on_change=keep,
-        args=("tags",),
-        accept_new_options=True,
-        placeholder="Type a tag and press Enter",
-        filter_mode="contains",
-        select_all=False,
-    )
-    st.text_area(
-        "Note",
-        note.text,
-        key=f"text-{key}",
-        on_change=keep,
-        args=("text",),
-        placeholder="Saved when you leave this box",
-    )
-    state.problem("note")
+def _flip(now: OpenAnalysis, row: int) -> Record | None:
+    """What the chosen rewrite made of this question, if that is how it was opened."""
+    if not now.selection.shows_flip:
+        return None
+    chosen = (each for each in now.whole.analysis.rewrites if each.title == now.selection.rewrite)
+    flips = (flip for each in chosen for flip in rewrites.flips(now.results.analysis, each))
+    return next((flip.after for flip in flips if flip.row == row), None)
 
 
 def _edit(reader: Reader, setup: Setup, before: Case, key: str) -> Case:
@@ -142,24 +142,24 @@ def _edit(reader: Reader, setup: Setup, before: Case, key: str) -> Case:
             question = st.text_area("Question", record.question, 68, key=f"question-{key}")
             passage = st.text_area("Passage", record.passage, 170, key=f"passage-{key}")
             st.form_submit_button("Read again")
-        if (passage.split(), question.split()) == (record.passage.split(), record.question.split()):
-            say.note("An edit is an experiment: it changes neither your file nor the scores.")
-            return before
-        try:
-            after = case.examine(
-                reader, setup, case.edited(record, passage, question), readers.read
-            )
-        except InputError as error:
-            say.error(str(error))
-            return before
-        for column, side, found in zip(
-            st.columns(2, gap="medium"), _SIDES, (before, after), strict=True
-        ):
-            with column:
-                say.title(side, "")
-                st.html(cases.evidence(found))
-                _reading(found, side)
-    side = st.radio(
-        "The stages below show the text", ("after the edit", "before it"), horizontal=True
-    )
+        say.note("An edit is an experiment: it changes neither your file nor the scores.")
+    if (passage.split(), question.split()) == (record.passage.split(), record.question.split()):
+        return before
+    try:
+        return _beside(before, _examined(reader, setup, case.edited(record, passage, question)))
+    except InputError as error:
+        say.error(str(error))
+        return before
+
+
+def _beside(before: Case, after: Case) -> Case:
+    """Gives the case whose stages are to be drawn."""
+    sides = {"Before": before, "After": after}
+    for column, (side, found) in zip(st.columns(2, gap="medium"), sides.items(), strict=True):
+        with column:
+            say.title(side, "")
+            st.html(cases.evidence(found))
+            _answer(found, side)
+    label = "The stages below show the text"
+    side = st.radio(label, ("after the change", "before it"), horizontal=True)
     return before if side == "before it" else after

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from caesar.analysis import run
 from caesar.analysis.slicing import facets, slices
 from caesar.data import predictions
 from caesar.server import jobs, workspace
@@ -24,32 +25,34 @@ def show(now: OpenAnalysis) -> None:
 
 def _choose(now: OpenAnalysis) -> None:
     session, work, analysis = st.session_state, now.work, now.results.analysis
-    others = analyses.titles(workspace.entries(work))
+    entries = workspace.entries(work)
+    others = analyses.titles(entries)
     others.pop(now.entry.id, None)
 
     @state.reporting("second")
-    def run() -> None:
+    def start() -> None:
         workspace.start_second(work, now.entry.id, readers.load(session["second-reader"]), analysis)
 
     @state.reporting("second")
     def link() -> None:
-        work.set_second(now.entry.id, session["second-run"])
+        if other := entries.get(session["second-run"]):
+            workspace.link_second(work, now.entry.id, analysis, other, analyses.first_reader())
 
     @state.reporting("second")
     def uploaded() -> None:
         if file := session["second-file"]:
-            answers = predictions.parse(file.getvalue(), file.name).answers
-            work.set_second(now.entry.id, workspace.second_from(analysis, answers, file.name))
+            given = predictions.parse(file.getvalue(), file.name)
+            work.set_second(now.entry.id, run.second_system(analysis, given))
 
     say.title("Set a second system beside this one", "See which is right where, slice by slice.")
     names = sorted(readers.names(), key=lambda name: name == analysis.setup.reader)
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         st.selectbox("Another reader", names, key="second-reader", filter_mode=None)
-        st.button("Run it", on_click=run)
+        st.button("Run it", on_click=start)
     if others:
         label = "Or another analysis of the same questions"
         st.selectbox(label, list(others), None, others.__getitem__, "second-run", on_change=link)
-    upload.file("second-file", 'Or anyone’s predictions, as JSON: {"id": "answer", …}', uploaded)
+    upload.file("second-file", "Or anyone’s predictions, as JSON or CSV", uploaded)
 
 
 def _compared(now: OpenAnalysis) -> None:

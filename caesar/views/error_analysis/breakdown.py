@@ -10,10 +10,14 @@ from plotly.graph_objects import Figure
 from caesar.analysis.slicing import facets
 from caesar.analysis.slicing.intervals import Estimate
 from caesar.analysis.slicing.slices import Bin, Blamed, Compared, Slice
+from caesar.analysis.slicing.thresholds import Tradeoff
 from caesar.views import markup, palette
 from caesar.views.charts import figures
 
-_MACROS = """
+_POINTS = 200  # on a curve
+_PERCENT = {"range": [-2, 102], "ticksuffix": "%", "dtick": 20, "zeroline": False}
+
+MACROS = """
 {%- macro interval(e, form="%.1f") %}{% if e and e.low is not none -%}
   {{ form | format(e.low) | replace("-", "−") }} to {{ form | format(e.high) | replace("-", "−") }}
 {%- endif %}{% endmacro -%}
@@ -29,7 +33,7 @@ _MACROS = """
 def scores(whole: Slice, total: int, causes: Sequence[Blamed]) -> str:
     """The headline figures of the questions that pass the filter, out of `total`."""
     return markup.render(
-        _MACROS
+        MACROS
         + """<dl class="headline" role="status">
           <div><dt>Questions</dt><dd><b>{{ "{:,}".format(whole.questions) }}</b> <small>
             {%- if whole.questions < total %}of {{ "{:,}".format(total) }}; {% endif -%}
@@ -40,12 +44,14 @@ def scores(whole: Slice, total: int, causes: Sequence[Blamed]) -> str:
             {%- if interval(e) %}95% interval {{ interval(e) }}
             {%- elif e %}too few passages for an interval{% endif %}</small></dd></div>{% endfor %}
           <div><dt>Misses</dt><dd><b>{{ "{:,}".format(misses) }}</b> <small>
-            {%- if misses %}the gold sentence alone mends {{ "{:,}".format(mended) }}{% endif -%}
+            {%- if misses and retested %}the gold sentence alone mends
+            {{ "{:,}".format(mended) }}{% endif -%}
           </small></dd></div>
         </dl>""",
         whole=whole,
         total=total,
         misses=sum(cause.misses for cause in causes),
+        retested=any(cause.mended is not None for cause in causes),
         mended=sum(cause.mended or 0 for cause in causes),
     )
 
@@ -53,7 +59,7 @@ def scores(whole: Slice, total: int, causes: Sequence[Blamed]) -> str:
 def causes(blamed: Sequence[Blamed], chosen: Collection[str]) -> str:
     most = max(cause.misses for cause in blamed) or 1
     return markup.render(
-        _MACROS
+        MACROS
         + """<div class="bars causes"><div class="head" aria-hidden="true">
           <span>Cause</span><span></span><span>Misses</span><span>Mended</span></div>
         {% for cause in blamed %}{{ opening(loop.index0, cause.rule.title) }}
@@ -78,7 +84,7 @@ def causes(blamed: Sequence[Blamed], chosen: Collection[str]) -> str:
 def slices(rows: Sequence[Slice], chosen: Collection[str] = (), named: bool = False) -> str:
     """F1 as a bar, with its interval. `named` says which facet each slice is of."""
     return markup.render(
-        _MACROS
+        MACROS
         + """<div class="bars"><div class="head" aria-hidden="true">
           <span>Slice</span><span></span><span>Count</span><span>EM</span><span>F1</span></div>
         {% for row in rows %}{{ opening(loop.index0, row.label) }}
@@ -102,7 +108,7 @@ def slices(rows: Sequence[Slice], chosen: Collection[str] = (), named: bool = Fa
 def agreement(whole: Compared, chosen: Collection[str]) -> str:
     """Who is right, as four counts, and the difference between the two systems."""
     return markup.render(
-        _MACROS
+        MACROS
         + """<div class="agreement">{% for label, count in counts %}
           {{ opening(loop.index0, label) }}<b>{{ "{:,}".format(count) }}</b>
             <span><i class="swatch agreement-{{ loop.index0 }}"></i>{{ label }}</span></button>
@@ -122,7 +128,7 @@ def agreement(whole: Compared, chosen: Collection[str]) -> str:
 
 def differences(rows: Sequence[Compared], chosen: Collection[str]) -> str:
     return markup.render(
-        _MACROS
+        MACROS
         + """<div class="bars"><div class="head" aria-hidden="true"><span>Slice</span><span></span>
           <span>Count</span><span>EM gain</span><span>F1 gain</span></div>
         {% for row in rows %}{{ opening(loop.index0, row.label) }}
@@ -170,12 +176,61 @@ def reliability(bins: Sequence[Bin]) -> Figure:
         "hovertemplate": "%{customdata:,} questions: confidence %{x:.0f}%, right %{y:.0f}%"
         "<extra></extra>",
     }
-    axis = {"range": [-2, 102], "ticksuffix": "%", "dtick": 20, "zeroline": False}
     return figures.figure(
         [ideal, measured],
         height=380,
-        xaxis=axis | {"title": {"text": "Mean confidence"}},
-        yaxis=axis | {"title": {"text": "Exactly right"}},
+        xaxis=_PERCENT | {"title": {"text": "Mean confidence"}},
+        yaxis=_PERCENT | {"title": {"text": "Exactly right"}},
+    )
+
+
+def coverage(tradeoff: Tradeoff, threshold: float | None = None) -> Figure:
+    """Accuracy against the share answered, with a mark where `threshold` falls."""
+    points = [*tradeoff.points[: -1 : len(tradeoff.points) // _POINTS + 1], tradeoff.points[-1]]
+    lines = [
+        {
+            "type": "scatter",
+            "mode": "lines",
+            "name": name,
+            "x": [point.answered for point in points],
+            "y": [getattr(point, field) for point in points],
+            "customdata": [point.threshold for point in points],
+            "line": {"color": colour, "width": 2, "dash": dash},
+            "hovertemplate": "Threshold %{customdata:.3f}: answers %{x:.0f}%, scores %{y:.1f}"
+            "<extra></extra>",
+        }
+        for name, field, colour, dash in (
+            ("Exactly right, of those answered", "accuracy", palette.SERIES[0], "solid"),
+            ("F1 of all", "f1", palette.SERIES[1], "dash"),
+        )
+    ]
+    shapes = []
+    if threshold is not None:
+        x = point.answered if (point := tradeoff.at(threshold)) else 0
+        line = {"color": palette.NEUTRAL, "width": 1.5, "dash": "dot"}
+        shapes = [{"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 100, "line": line}]
+    return figures.figure(
+        lines,
+        height=320,
+        shapes=shapes,
+        xaxis=_PERCENT | {"title": {"text": "Share of the questions answered"}},
+        yaxis=_PERCENT,
+    )
+
+
+def at_threshold(tradeoff: Tradeoff, threshold: float) -> str:
+    point, best = tradeoff.at(threshold), tradeoff.best
+    here = "Here it answers nothing."
+    if point:
+        here = (
+            f"Here it answers {point.answered:.0f}% of the questions, and {point.accuracy:.0f}% of "
+            f"those answers are exactly right. F1 is {point.f1:.1f}."
+        )
+    if best is tradeoff.points[-1]:
+        return f"{here} F1 is best, at {best.f1:.1f}, when it answers all that it can."
+    return (
+        f"{here} F1 is best, at {best.f1:.1f}, with a threshold of {best.threshold:.3f}, which "
+        "is chosen on these same questions and so flatters it."
     )
 
 

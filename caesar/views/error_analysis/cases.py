@@ -1,6 +1,7 @@
 """An analysis's questions as a list, and the evidence on one of them."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 from caesar.analysis import blame
 from caesar.analysis.case import Case
@@ -13,66 +14,96 @@ ANCHOR = "opened-question"
 """Where a click on a row leads."""
 
 
-def listing(analysis: Analysis, rows: Iterable[tuple[int, int]], opened: int) -> str:
-    """`rows` pairs each place in the whole list, which a click reports, with its row."""
+def listing(analysis: Analysis, rows: Iterable[int], opened: int | None) -> str:
+    """A click reports the row."""
     records, second = analysis.data.records, analysis.second
     return markup.render(
-        """<div class="cases">{% for place, record, outcome, note in items %}
-        <a href="#{{ anchor }}" data-click="{{ place }}"
-          aria-current="{{ (place == opened) | lower }}">
+        """{% macro answer(text, kind) %}{% if text %}<span class="mark {{ kind }}">
+          {{- text | truncate(90) }}</span>{% else %}<i>{{ said(text) }}</i> {% endif %}
+        {%- endmacro %}<div class="cases">{% for row, record, outcome, note in items %}
+        <a href="#{{ anchor }}" data-click="{{ row }}" aria-current="{{ (row == opened) | lower }}">
           <span class="asks" dir="auto">{{ record.question | truncate(200) }}</span>
           <span class="status {{ 'right' if outcome.exact_match }}">{{ status(outcome) }}
-            <small>{{ outcome.confidence | percent }} confident</small></span>
-          <span class="said">
-            <span class="mark answer">{{ outcome.prediction(record) | truncate(90) }}</span>
-            {% if outcome.exact_match is false %}<span class="beside"><small>gold</small>
-            <span class="mark gold">{{ record.golds[0].text | truncate(90) }}</span></span>
+            {% if outcome.confidence is not none and outcome.response == "answered" %}
+            <small>{{ outcome.confidence | percent }} confident</small>{% endif %}</span>
+          <span class="said">{{ answer(outcome.prediction(record), "answer") }}
+            {% if outcome.exact_match is false and record.golds %}<span class="beside">
+            <small>gold</small> {{ answer(record.golds[0].text, "gold") }}</span>
             {% endif %}{% if record.id in answers %}<span class="beside"><small>second</small>
-            <span class="mark other">{{ answers[record.id] | truncate(90) or "(none)" }}</span>
-            </span>{% endif %}
+            {{ answer(answers[record.id], "other") }}</span>{% endif %}
             {% for tag in note.tags %}<span class="tag">{{ tag }}</span>{% endfor %}
             <small class="remark">{{ note.text | truncate(90) }}</small>
           </span>
         </a>{% endfor %}</div>""",
         items=[
-            (
-                place,
-                records[row],
-                analysis.outcomes[row],
-                analysis.notes.get(records[row].id, Note()),
-            )
-            for place, row in rows
+            (row, records[row], analysis.outcomes[row], analysis.notes.get(records[row].id, Note()))
+            for row in rows
         ],
         answers=second.answers if second else {},
         opened=opened,
         anchor=ANCHOR,
         status=_status,
+        said=said,
     )
 
 
-def evidence(case: Case) -> str:
+def said(answer: str | None) -> str:
+    return "no prediction" if answer is None else f"“{answer}”" if answer else "declined"
+
+
+def evidence(case: Case, from_predictions: bool = False) -> str:
     """The verdict on one answer, the rule that gave it, and what tests it."""
-    reading, (cause, gold) = case.reading, case.finding
+    reading, outcome = case.reading, case.outcome
     return markup.render(
         """<div class="evidence {{ 'miss' if rule }}">
-        {% if not case.record.golds %}<b>No gold answer</b><p>It is left out of EM and F1.</p>
-        {% elif not rule %}<b>Right</b><p>The prediction matches a gold answer exactly.</p>
-        {% else %}<b>{{ rule.title }}</b><p>{{ rule.test }}</p><dl>
-          <dt>F1</dt><dd>{{ "%.0f" | format(100 * case.f1) }}</dd>
-          <dt>Gold’s rank</dt><dd>{% if rank %}number {{ rank }} among the spans{% else %}not among
-            the best {{ 1 + case.reading.alternatives | length }} spans{% endif %}</dd>
+        {% if outcome.f1 is none %}<b>No gold answer</b><p>It is left out of EM and F1.</p>
+        {% elif not rule %}<b>Right</b><p>{{ "The prediction matches a gold answer exactly."
+          if case.record.golds else "There is no answer, and none was given." }}</p>
+        {% else %}<b>{{ rule.title }}</b><p>{{ rule.test }}</p>{% if case.record.golds %}<dl>
+          <dt>F1</dt><dd>{{ "%.0f" | format(100 * outcome.f1) }}</dd>
+          {% if outcome.gold_rank %}<dt>Gold’s rank</dt>
+          <dd>number {{ outcome.gold_rank }} among the spans</dd>
+          {% elif reading %}<dt>Gold’s rank</dt>
+          <dd>not among the best {{ 1 + reading.alternatives | length }} spans</dd>{% endif %}
           {% if ends %}<dt>Gold’s start, end</dt><dd>numbers {{ ends[0] }} and {{ ends[1] }} among
-            {{ case.reading.window | length }} tokens</dd>{% endif %}
-          {% if case.retest is not none %}<dt>Gold sentence alone</dt>
-          <dd><b>{{ "mends it" if case.mended else "does not mend it" }}:</b>
-            “{{ case.retest }}”</dd>{% endif %}
-          {% if not case.finding.gold %}<dt>Flagged</dt><dd>the gold is not in the passage</dd>
-          {% endif %}
-        </dl>{% endif %}</div>""",
+            {{ reading.window | length }} tokens</dd>{% endif %}
+          {% if outcome.mended is not none %}<dt>Gold sentence alone</dt>
+          <dd><b>{{ "mends it" if outcome.mended else "does not mend it" }}</b>
+            {%- if case.retest is not none %}: {{ said(case.retest) }}{% endif %}</dd>{% endif %}
+          {% if not case.gold %}<dt>Flagged</dt><dd>the gold is not in the passage</dd>{% endif %}
+        </dl>{% endif %}{% endif %}
+        {% if reading and reading.abstains and outcome.response == "answered" %}
+        <p>The reader would decline, but here its best span is scored.</p>{% endif %}</div>""",
         case=case,
-        rule=blame.RULES[cause] if cause else None,
-        rank=blame.gold_rank(reading, case.record.golds),
-        ends=blame.pointer_ranks(reading, gold) if gold else None,
+        reading=reading,
+        outcome=outcome,
+        rule=outcome.blame and blame.rules(from_predictions)[outcome.blame],
+        ends=blame.pointer_ranks(reading, case.gold) if reading and case.gold else None,
+        said=said,
+    )
+
+
+def recorded(case: Case) -> str:
+    """The answer and the marked passage of a case that has no reading."""
+    record, (start, end) = case.record, case.outcome.place
+    marks = {"answer": range(start or 0, end or 0), "gold": range(*(case.gold or (0, 0)))}
+    edges = {0, len(record.passage), *(e for m in marks.values() for e in (m.start, m.stop))}
+    return markup.render(
+        """<div class="answer-card"><div class="quotation"><div class="eyebrow">Prediction</div>
+          <div class="answer-text long" dir="auto">{{ answer or said(answer) | capitalize }}</div>
+          {% if record.golds %}<div class="gold-answers">Gold answer:
+            {% for text in record.gold_texts | unique %}<span class="mark gold">{{ text }}</span>
+            {% endfor %}</div>{% endif %}</div></div>
+        <div class="card"><div class="passage" dir="auto">{% for text, kinds in parts %}
+          {%- for kind in kinds %}<mark class="mark {{ kind }}">{% endfor %}{{ text }}
+          {%- for kind in kinds %}</mark>{% endfor %}{% endfor %}</div></div>""",
+        record=record,
+        answer=case.outcome.prediction(record),
+        said=said,
+        parts=[
+            (record.passage[a:b], [kind for kind, place in marks.items() if a in place])
+            for a, b in pairwise(sorted(edges))
+        ],
     )
 
 

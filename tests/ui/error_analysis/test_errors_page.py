@@ -6,7 +6,12 @@ from pathlib import Path
 import pytest
 
 from caesar.analysis import run, saved
+from caesar.analysis.behaviour import rewrites, rules
+from caesar.analysis.slicing import traits
+from caesar.analysis.slicing.results import Results
 from caesar.data import folders, practice
+from caesar.data.records import DataSet
+from caesar.reader import checkpoint
 from caesar.reader.reader import Reader
 from caesar.server import jobs
 from caesar.server.store import Store
@@ -78,11 +83,13 @@ def test_a_file_is_reported_by_row_and_compared_with_a_second_reader(page):
     assert "Skipped 1 row: the question is empty (row 3)" in shown(page)
     widget(page.button, "Analyse").click().run()
     wait(page)
-    assert "mine.csv, 1 question. Reader caesar-plus" in open_tab(page, "Two systems")
+    assert f"mine.csv, 1 question. Reader {checkpoint.DEFAULT}" in open_tab(page, "Two systems")
     page.session_state["figures"] = "Two systems"
     widget(page.button, "Run it").click().run()
     wait(page)
-    assert "The first is caesar-plus, and the second caesar" in open_tab(page, "Two systems")
+    assert f"The first is {checkpoint.DEFAULT}, and the second caesar" in open_tab(
+        page, "Two systems"
+    )
 
 
 @pytest.mark.parametrize(
@@ -108,6 +115,7 @@ def test_a_stopped_run_is_carried_on_and_can_be_deleted(page, reader):
     assert "3 of 4 scored" in open_tab(page, "Export")
     page.session_state["figures"] = "Export"
     widget(page.button, "Delete for good").click().run()
+    assert "Deleted the analysis metals.csv" in shown(page)
     assert widget(page.selectbox, "Analysis").options == ["Practice set"]
 
 
@@ -122,8 +130,64 @@ def test_a_saved_analysis_opens_and_cannot_name_a_path_for_the_server(page, monk
     upload(page, "../../f.analysis", saved.to_bytes(analysis))
     assert "stopped after 3 of 4 questions" in shown(page)
     assert "This server lacks the weights that made" in shown(page)
-    assert widget(page.multiselect, "Tags").value == ["place", "vague"]
+    assert {"Tag: place", "Tag: vague"} <= set(widget(page.multiselect, "Filter").options)
     widget(page.button, "Carry on").click().run()
     assert "lacks the weights that the run began with" in shown(page)
-    assert set(loaded) == {"caesar-plus"}
+    assert set(loaded) == {checkpoint.DEFAULT}
     assert [file.name for file in tmp_path.iterdir()] == ["work.sqlite"]
+
+
+def test_the_address_holds_the_filter_and_the_opened_question(page, app):
+    widget(page.multiselect, "Filter").set_value(["Question word: who"]).run()
+    widget(page.text_input, "Search").set_value("the").run()
+    widget(page.button, "Next").click().run()
+    before, address = shown(page), dict(page.query_params)
+    assert "Question 2 of" in before
+    assert shown(app("errors", **address)) == before
+    nonsense = {"slice": "nonsense", "row": "99999", "order": "any", "seed": "²"}
+    assert "Question 1 of 162" in shown(app("errors", analysis="practice", **nonsense))
+
+
+def test_predictions_alone_are_analysed_with_a_threshold_to_move(page, monkeypatch):
+    rows = ["id,passage,question,answer,is_impossible", "a,Oda built it.,Who?,Oda,"]
+    upload(page, "q.csv", "\n".join([*rows, "b,Oda built it.,When?,,true"]).encode())
+    menu = widget(page.selectbox, "Reader")
+    menu.set_value(menu.options[-1]).run()
+    files = {"p.json": b'{"a": "Oda", "b": "it"}', "odds.json": b'{"a": -2.5, "b": 1.5}'}
+    for uploader, (name, contents) in zip(page.file_uploader[1:], files.items(), strict=True):
+        uploader.set_value((name, contents, "text/plain"))
+    monkeypatch.delattr(Reader, "stream")
+    widget(page.run().button, "Analyse").click().run()
+    wait(page)
+    assert re.search(r"Predictions p.json .* F1 50\.0 .* Answered, though", shown(page.run()))
+    assert "it answers 50% of the questions, and 100%" in open_tab(page, "Confidence")
+    page.slider[0].set_value(1.5)
+    assert "it answers 100% of the questions, and 50%" in open_tab(page, "Confidence")
+    for name in TABS:
+        assert "Question 1 of 2" in open_tab(page, name)
+
+
+def test_a_rewrite_runs_on_the_questions_in_view_with_the_librarys_figures(page, reader):
+    def rerun():
+        page.session_state["rewriting"] = True
+        return shown(page.run())
+
+    widget(page.multiselect, "Filter").set_value(["Question word: who"])
+    rerun()
+    widget(page.selectbox, "Rule").set_value("a rule of your own")
+    rerun()
+    widget(page.text_input, "Your rule").set_value("no arrow")
+    page.button("rewrite").click()
+    assert "There is no rule 'no arrow'" in rerun()
+    widget(page.text_input, "Your rule").set_value("Who -> When")
+    page.button("rewrite").click()
+    rerun()
+    wait(page)
+    records = [r for r in practice.load().records if traits.question_word(r.question) == "who"]
+    analysis = run.finished(run.analyse(DataSet("who", records), reader))
+    done = run.finished(rewrites.rewrite(analysis, reader, rules.named("Who -> When")))
+    effect = rewrites.effect(Results.of(analysis), done)
+    assert effect.broken
+    assert f"Of {effect.changed} changed questions, {effect.broken} went from right" in rerun()
+    widget(page.button, "Remove this rewrite").click()
+    assert "Flipped by" not in rerun()

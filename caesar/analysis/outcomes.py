@@ -1,0 +1,125 @@
+"""From a reader's readings, or another system's predictions, to an analysis's rows."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from caesar import limits
+from caesar.analysis import blame, cautions
+from caesar.analysis.blame import Finding, Layout
+from caesar.analysis.record import Outcome, Setup
+from caesar.analysis.slicing import traits
+from caesar.data import golds, metrics, scoring
+from caesar.data.predictions import Guess, Predictions
+from caesar.data.records import Record
+from caesar.reader.reader import Reader
+from caesar.reading import Reading, touched
+from caesar.text import tokens as text
+
+
+def readings(reader: Reader, setup: Setup, records: Iterable[Record]) -> Iterator[Reading]:
+    pairs = ((record.passage, record.question) for record in records)
+    return reader.stream(pairs, selector=setup.selector, summary_length=setup.summary_length)
+
+
+def answer(reading: Reading, abstain: bool) -> str:
+    return "" if abstain and reading.abstains else reading.answer.text
+
+
+def marks(record: Record, given: str | None) -> tuple[bool | None, float | None]:
+    """Exact match and F1, as they are kept."""
+    mark = scoring.mark(record, given)
+    return (bool(mark.exact_match), round(mark.f1, 6)) if mark else (None, None)
+
+
+def of_reader(reader: Reader, setup: Setup, records: Sequence[Record]) -> list[Outcome]:
+    """Each miss is read a second time, with its gold sentence as the whole passage."""
+    outcomes, retests = [], {}
+    pairs = zip(records, readings(reader, setup, records), strict=True)
+    for index, (record, reading) in enumerate(pairs):
+        outcome, finding = of_reading(record, reading, setup.abstain)
+        outcomes.append(outcome)
+        if sentence := blame.gold_sentence(reading, finding):
+            retests[index] = sentence, record.question
+    again = reader.stream(retests.values(), summary_length=limits.WINDOW_TOKENS)
+    for index, reading in zip(retests, again, strict=True):
+        mended, _ = marks(records[index], answer(reading, setup.abstain))
+        outcomes[index] = outcomes[index]._replace(mended=mended)
+    return outcomes
+
+
+def of_reading(record: Record, reading: Reading, abstain: bool) -> tuple[Outcome, Finding]:
+    given = answer(reading, abstain)
+    finding = blame.of_reading(record, reading, given)
+    gold_tokens = reading.tokens_at(*finding.gold) if finding.gold else ()
+    by_vectors = reading.info.word_vectors
+    outcome = Outcome(
+        reading.answer.start,
+        reading.answer.end,
+        round(reading.confidence, 4),
+        *marks(record, given),
+        blame=finding.cause,
+        mended=None,
+        gold_rank=_rank(record, (span.text for span in (reading.answer, *reading.alternatives))),
+        passage_tokens=len(reading.tokens),
+        overlap=_overlap(reading.question_tokens, reading, finding),
+        unknown_in_question=bool(reading.unknown_question_tokens) if by_vectors else None,
+        unknown_in_gold=bool({*gold_tokens} & {*reading.unknown_tokens}) if by_vectors else None,
+        cautions=cautions.of(reading),
+        response="answered" if given else "declined",
+        answerable=round(reading.answerable, 6),
+    )
+    return outcome, finding
+
+
+def of_predictions(given: Predictions, records: Sequence[Record]) -> list[Outcome]:
+    """Their scores stand for confidence only if all are from 0 to 1."""
+    sure = all(0 <= (guesses[0].score or 0) <= 1 for guesses in given.ranked.values())
+    outcomes = []
+    for passage, group in groupby(records, lambda record: record.passage):
+        layout = Layout.of(passage)
+        for record in group:
+            guesses = given.ranked.get(record.id, ())
+            outcome, _ = of_guesses(record, layout, guesses)
+            confidence = guesses[0].score if sure and guesses else None
+            outcomes.append(outcome._replace(confidence=confidence, odds=given.odds.get(record.id)))
+    return outcomes
+
+
+def of_guesses(record: Record, layout: Layout, guesses: Sequence[Guess]) -> tuple[Outcome, Finding]:
+    """A guess that stands in several places is put where it is nearest to being right."""
+    given = guesses[0].text if guesses else None
+    best = next((guess for guess in guesses if guess.text.strip()), None)
+    quoted = best and golds.locate(golds.Claim(best.text, best.start), record.passage)[0]
+    finding, place = blame.of_prediction(record, layout, given, quoted.places if quoted else ())
+    start, end = place or (0, 0)
+    outcome = Outcome(
+        start,
+        end,
+        None,
+        *marks(record, given),
+        blame=finding.cause,
+        mended=None,
+        gold_rank=_rank(record, (guess.text for guess in guesses)),
+        passage_tokens=len(layout.tokens),
+        overlap=_overlap(text.tokenise(record.question), layout, finding),
+        unknown_in_question=None,
+        unknown_in_gold=None,
+        response="missing" if given is None else "answered" if given.strip() else "declined",
+        text=best.text if best and best.text != record.passage[start:end] else None,
+    )
+    return outcome, finding
+
+
+def _rank(record: Record, answers: Iterable[str]) -> int | None:
+    """The place, from 1, of the first that matches a gold answer."""
+    right = [metrics.normalise(gold) for gold in record.gold_texts]
+    return next((n for n, said in enumerate(answers, 1) if metrics.normalise(said) in right), None)
+
+
+def _overlap(
+    question: Sequence[text.Token], passage: Reading | Layout, finding: Finding
+) -> float | None:
+    if finding.gold is None:
+        return None
+    sentence = touched(passage.tokens, *blame.sentence_round(passage, finding.gold))
+    return traits.overlap((t.text for t in question), (passage.tokens[i].text for i in sentence))

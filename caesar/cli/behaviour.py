@@ -1,0 +1,79 @@
+"""`caesar rewrite` and `caesar probe`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from caesar.cli import analysing, common
+from caesar.cli import data_options as options
+
+app = typer.Typer()
+
+
+@app.command()
+def rewrite(
+    data: Annotated[Path, typer.Argument(help="A file of questions, or a saved analysis.")],
+    names: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--rule",
+            help='A built-in rule, such as lower-case-question, or "old -> new". Repeat it for '
+            "more. [default: every built-in rule]",
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="Save the analysis with its rewrites, for the page.")
+    ] = None,
+    reader: Annotated[
+        str | None, typer.Option(help="A reader's name or a checkpoint's path.")
+    ] = None,
+    selector: common.SelectorOption = None,
+    summary_length: common.SummaryLengthOption = None,
+    device: common.DeviceOption = "auto",
+    vectors: common.VectorsOption = None,
+    as_json: common.JsonOption = False,
+    sheet: options.Sheet = None,
+    header_row: options.HeaderRow = None,
+    passage: options.Passage = None,
+    question: options.Question = None,
+    answer: options.Answer = None,
+    start: options.Start = None,
+    identifier: options.Id = None,
+) -> None:
+    """Rewrite every question that a rule fits, and count the answers that flip."""
+    from caesar.analysis import run
+    from caesar.analysis.behaviour import rewrites, rules
+    from caesar.analysis.record import Analysis
+    from caesar.analysis.slicing.results import Results
+
+    chosen = [rules.named(name) for name in names or rules.BUILT_IN]
+    source = analysing.load(data, sheet, header_row, passage, question, answer, start, identifier)
+    replaced = out and analysing.check_out(out, None if isinstance(source, Analysis) else data)
+    model = analysing.reader_for(source, reader, device, vectors)
+    analysis = analysing.shown(run.analyse(source, model, selector, summary_length))
+    if not analysis.is_complete:
+        raise KeyboardInterrupt
+    done = []
+    with common.progress_bar() as bar:
+        for rule in chosen:
+            task = bar.add_task(rule.name[:40], total=len(analysis.outcomes))
+            for each in rewrites.rewrite(analysis, model, rule):
+                bar.update(task, completed=len(each.rereads))
+            analysis = analysis.with_rewrite(each)
+            done.append(each)
+    results = Results.of(analysis.inheriting(replaced) if replaced else analysis)
+    if out is not None:
+        analysing.write(results, out, replaced)
+    common.tell(results.notices)
+    effects = [rewrites.effect(results, each) for each in done]
+    if as_json:
+        common.print_json([effect.to_dict() for effect in effects])
+        return
+    width = max(len("Rule"), *(len(effect.rule) for effect in effects))
+    print(analysis.provenance)
+    print(f"{'Rule':<{width}}  Changed  Flipped  F1 before  F1 after  Change in F1")
+    for e in effects:
+        before, after = (f"{f1.value:.2f}" if f1 else "-" for f1 in (e.f1_before, e.f1_after))
+        counts = f"{e.changed:>9,}{e.flipped:>9,}"
+        print(f"{e.rule:<{width}}{counts}{before:>11}{after:>10}  {analysing.figure(e.f1_change)}")

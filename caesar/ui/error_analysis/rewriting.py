@@ -1,0 +1,114 @@
+"""A rule put to every question in view, and the answers that it flips."""
+
+import streamlit as st
+
+from caesar.analysis.behaviour import rewrites, rules
+from caesar.analysis.record import Rewrite
+from caesar.data.records import counted
+from caesar.server import jobs, workspace
+from caesar.ui.error_analysis import analyses, state
+from caesar.ui.error_analysis.state import OpenAnalysis
+from caesar.ui.widgets import live, say
+from caesar.views.error_analysis import rewrites as view
+
+_OWN = "a rule of your own"
+_A_PAGE = 5
+
+
+def show(now: OpenAnalysis) -> None:
+    label, icon = "Test a hunch: rewrite every question in view", ":material/find_replace:"
+    section = st.expander(label, key="rewriting", icon=icon, on_change="rerun")
+    if not section.open:
+        return
+    with section:
+        if now.results.analysis.setup.from_predictions:
+            say.info(
+                "A rewrite has to be read, and predictions come with no reader. Run one first."
+            )
+            return
+        _form(now)
+        if done := now.whole.analysis.rewrites:
+            chosen = next((r for r in done if r.title == now.selection.rewrite), done[-1])
+            _effects(now, chosen)
+            _flips(now, chosen)
+
+
+def _form(now: OpenAnalysis) -> None:
+    session, analysis, rows = st.session_state, now.results.analysis, now.mask.nonzero()[0].tolist()
+    job = jobs.running(now.work.visitor)
+
+    @state.reporting("rewrite")
+    def start() -> None:
+        rule = rules.named(session["rule-typed" if session["rule"] == _OWN else "rule"])
+        reader, scope = analyses.own_reader(analysis.setup), str(now.selection.wanted)
+        begun = rewrites.rewrite(analysis, reader, rule, rows, scope)
+        _choose(now, workspace.start_rewrite(now.work, now.entry, analysis.setup, begun))
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        names = [*rules.BUILT_IN, _OWN]
+        name = st.selectbox("Rule", names, key="rule", filter_mode=None, width=260)
+        if name == _OWN:
+            example = "What -> Which"
+            st.text_input(
+                "Your rule", key="rule-typed", placeholder=example, persist_state="session"
+            )
+        label = f"Rewrite {counted(len(rows), 'question')}"
+        st.button(label, "rewrite", on_click=start, type="primary", disabled=bool(job) or not rows)
+    say.note(
+        "Write old -> new. It matches whole words, in the same case, in the question and the "
+        "passage. Put question: or passage: first to change only that."
+        if name == _OWN
+        else rules.BUILT_IN[name].meaning
+    )
+    state.problem("rewrite")
+    if job and job.name == workspace.rewriting(now.entry):
+        analyses.progress(job)
+
+
+def _choose(now: OpenAnalysis, rewrite: Rewrite) -> None:
+    selection = now.selection
+    selection.rewrite, selection.first_flip, selection.shows_flip = rewrite.title, 0, False
+
+
+def _effects(now: OpenAnalysis, chosen: Rewrite) -> None:
+    done = now.whole.analysis.rewrites
+
+    def clicked(index: int) -> None:
+        if 0 <= index < len(done):
+            _choose(now, done[index])
+
+    say.title(
+        "What each rule did",
+        "An answer has flipped if it is no longer the same. F1 is of all the questions that the "
+        "rule was put to, with a paired 95% interval. Click a rule to see its flips.",
+    )
+    effects = [(each, rewrites.effect(now.results, each)) for each in done]
+    live.show(view.effects(effects, chosen.title), "rewrite-effects", clicked)
+
+
+def _flips(now: OpenAnalysis, chosen: Rewrite) -> None:
+    selection, flips = now.selection, rewrites.flips(now.results.analysis, chosen)
+    first = selection.first_flip if selection.first_flip < len(flips) else 0
+
+    def clicked(row: int) -> None:
+        selection.rewrite = chosen.title
+        selection.open(row, shows_flip=True)
+
+    def step(label: str, to: int) -> None:
+        ends = not 0 <= to < len(flips)
+        st.button(label, on_click=setattr, args=(selection, "first_flip", to), disabled=ends)
+
+    say.title(
+        f"Flipped by {chosen.title}", view.summary(chosen, rewrites.effect(now.results, chosen))
+    )
+    opened = selection.row if selection.shows_flip else None
+    live.show(view.flips(flips[first : first + _A_PAGE], opened), "rewrite-flips", clicked)
+    with st.container(horizontal=True, horizontal_alignment="right"):
+        if len(flips) > _A_PAGE:
+            step("Earlier flips", first - _A_PAGE)
+            step("More flips", first + _A_PAGE)
+        remove = state.reporting("rewrite")(now.work.remove_rewrite)
+        busy = bool(jobs.running(now.work.visitor))
+        st.button(
+            "Remove this rewrite", on_click=remove, args=(now.entry.id, chosen), disabled=busy
+        )
