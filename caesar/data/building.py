@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, islice, zip_longest
 from unicodedata import normalize
@@ -29,6 +29,10 @@ class _UnusableError(Exception):
 
 def build(table: Table, chosen: Mapping[str, str], name: str) -> DataSet:
     """`chosen` is as for `columns.resolve`."""
+    if all(row.fault for row in table.rows):
+        raise _nothing_read(
+            name, _summed_up([Remark(r.place, "Skipped", r.fault) for r in table.rows])
+        )
     roles = columns.resolve(table, chosen, name)
     builder = _Builder(table, roles)
     rows = list(builder.filled_down()) if table.is_spreadsheet else table.rows
@@ -41,7 +45,7 @@ def build(table: Table, chosen: Mapping[str, str], name: str) -> DataSet:
             builder.remarks.append(Remark(row.place, "Skipped", str(reason)))
     notices = list(_summed_up(builder.remarks))
     if not builder.records:
-        raise InputError(" ".join([f"{name} has no question to read.", *notices, tables.LAYOUTS]))
+        raise _nothing_read(name, notices)
     if not roles.answers and builder.extras and "answer" not in chosen:
         notices.append(
             "No column is named like a gold answer. If one holds it, choose it or name it with "
@@ -174,6 +178,10 @@ class _Builder:
             reason = "the id was used before, so #2, #3 and so on was added to it"
             self.remarks.append(Remark(place, "Repaired", reason))
         return f"{base}#{self.uses[base]}"
+
+
+def _nothing_read(name: str, notices: Iterable[str]) -> InputError:
+    return InputError(" ".join([f"{name} has no question to read.", *notices, tables.LAYOUTS]))
 
 
 def _check_size(rows: Sequence[Row], shared: Sequence[str], name: str) -> None:

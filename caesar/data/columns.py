@@ -58,6 +58,11 @@ def named(role: str, columns: Sequence[str]) -> list[str]:
     return []
 
 
+def matching(pattern: str, table: Table) -> str:
+    """The first column whose `key` fits `pattern`, or ""."""
+    return next((column for column in table.columns if re.fullmatch(pattern, key(column))), "")
+
+
 def has_role(column: str) -> bool:
     return any(named(role, [column]) for role in _NAMES) or bool(_further([column]))
 

@@ -112,8 +112,13 @@ def _value(data: bytes, name: str) -> Any:
     with loading.within_depth(name):
         if formats.kind(file) is json_files and not json_files.is_lines(file):
             return json_files.parse(file.text, name)
-        found = formats.sheets(file).values()
-    table = next((t for t in found if "id" in _fields(tuple(t.columns))), None)
+        found = list(formats.sheets(file).values())
+        top = (row for table in found if table.is_spreadsheet for row in table.rows[:30])
+        header = next((row for row in top if _is_header(row.cells.values())), None)
+        if header and not any(_is_header(table.columns) for table in found):  # it is under a title
+            number = int(header.place.removeprefix("row "))
+            found = list(formats.sheets(replace(file, header_row=number)).values())
+    table = next((table for table in found if _is_header(table.columns)), None)
     if table is None:
         raise _not_predictions(name)
     if exported.recognise(table):
@@ -121,6 +126,11 @@ def _value(data: bytes, name: str) -> Any:
     if faulty := next((row for row in table.rows if row.fault), None):
         raise InputError(f"{name} cannot be read at {faulty.place}: {faulty.fault}. Mend it there.")
     return [dict.fromkeys(table.columns) | dict(row.cells) for row in table.rows]
+
+
+def _is_header(names: Iterable[str]) -> bool:
+    found = _fields(tuple(names))
+    return "id" in found and len(found) > 1
 
 
 def _predictions(value: Any, name: str) -> Predictions:

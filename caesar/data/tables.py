@@ -26,7 +26,8 @@ LOST = "\n"
 
 LAYOUTS = (
     "CAESAR reads SQuAD JSON; Hugging Face's flat layout (context, question, answers) as JSON, "
-    "JSON Lines or Parquet; and CSV, TSV or Excel (.xlsx) with passage and question columns."
+    "JSON Lines or Parquet; and CSV, TSV or Excel (.xlsx) with passage and question columns. "
+    "It also knows MRQA, HotpotQA, NewsQA, SubjQA and Label Studio's export."
 )
 
 

@@ -20,6 +20,8 @@ class TensorFile:
 
     kind: str
     version: int
+    remedy: str = "Copy it again from its source."
+    """For a file that is damaged."""
 
     def save(self, path: Path, header: Mapping[str, Any], tensors: Mapping[str, Tensor]) -> None:
         stamped = json.dumps({"kind": self.kind, "version": self.version, **header})
@@ -49,6 +51,5 @@ class TensorFile:
 
     def damaged(self, path: Path) -> InputError:
         return InputError(
-            f"{path} is cut short, damaged or not a CAESAR {self.kind}. Copy it again from "
-            "its source."
+            f"{path} is cut short, damaged or not a CAESAR {self.kind}. {self.remedy}"
         )

@@ -9,7 +9,7 @@ from torch.optim import Optimizer
 
 from caesar.system.tensor_file import TensorFile
 
-_FILE = TensorFile("training state", version=1)
+_FILE = TensorFile("training state", version=1, remedy="Delete it to train from the start.")
 
 
 class Point(NamedTuple):

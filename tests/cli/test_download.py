@@ -87,11 +87,20 @@ def test_a_users_own_file_is_not_written_over(command, tmp_path):
     assert (tmp_path / squad.DEV).read_bytes() == b"mine"
 
 
-def test_the_pages_button_downloads_and_analyses(site):
+def test_the_pages_button_explains_a_broken_download_and_then_analyses_a_whole_one(site):
     page = AppTest.from_file(ROOT / "pages" / "errors.py", default_timeout=120).run()
-    next(button for button in page.button if "SQuAD" in button.label).click().run()
+
+    def click():
+        next(button for button in page.button if "SQuAD" in button.label).click().run()
+        assert not page.exception
+        return " ".join(element.proto.body for element in page.get("html"))
+
+    whole, site.reply = site.reply, (200, len(BODY), BODY[:9])
+    assert "failed or broke off" in click()
+    site.reply = whole
+    assert "failed or broke off" not in click()
     work = Store.of(page.session_state["visitor"])
     assert jobs.latest(work.visitor).ended.wait(120)
     [entry] = work.entries()
     assert entry.title.startswith(squad.DEV)
-    assert (entry.done, site.asked) == (1, ["/dev-v1.1.json"])
+    assert (entry.done, site.asked) == (1, ["/dev-v1.1.json"] * 2)

@@ -88,7 +88,7 @@ FILES = {
         [(i, q, a, s, s + len(a), PASSAGE) for i, q, a, s in ASKED],
     ),
     "subjqa.csv": table(
-        "q_review_id question review human_ans_spans human_ans_indices",
+        "q_review_id question Review HUMAN_ANS_SPANS human_ans_indices",
         [(i, q, f"{PASSAGE} ANSWERNOTFOUND", a, (s, s + len(a))) for i, q, a, s in ASKED],
     ),
 }
@@ -120,9 +120,17 @@ def test_a_task_that_nobody_annotated_is_not_labelled():
     assert (second.golds, second.unanswerable) == ((), False)
 
 
-def test_a_range_outside_the_passage_is_flagged(load):
-    data = load("f.csv", table("question answer_char_ranges story", [("Who?", "90:95", PASSAGE)]))
-    assert "is not in the passage" in data.notices[0]
+@pytest.mark.parametrize(
+    ("place", "said"), [("90:95", "not in the passage"), ("1:5", "cuts a word")]
+)
+def test_a_range_that_does_not_fit_the_passage_is_flagged(load, place, said):
+    data = load("f.csv", table("question answer_char_ranges story", [("Who?", place, PASSAGE)]))
+    assert said in data.notices[0]
+
+
+def test_a_file_with_no_sound_line_says_what_is_wrong_with_them(load):
+    with pytest.raises(InputError, match=r"not a JSON object \(line 2\)"):
+        load("f.jsonl", '{"header": {}}\n{"context": "Oda",}')
 
 
 def test_rows_that_share_an_id_and_a_question_are_one_question(load):

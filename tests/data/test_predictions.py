@@ -33,6 +33,7 @@ FORMS = [
         '{"id": 7, "answer": "Oda", "score": 0.25}\n{"id": 7, "answer": "1874", "score": 0.75}',
         RANKED,
     ),
+    ("My run,May\n\nid,prediction\n7,1874\n", PLAIN),
     ("Id,PredictionString\n7,1874\n", PLAIN),
     ("id;answer;prediction;confidence\n7;Oda;1874;0,75\n", SCORED),
     ("qid\trank\ttext\n7\t2\tOda\n7\t1\t1874\n", (Guess("1874"), Guess("Oda"))),

@@ -1,6 +1,7 @@
 import pytest
 
 from caesar.text import documents
+from caesar.ui import readers
 
 MILL = "mill.txt", b"The mill was built by Oda Venn in 1874.", "text/plain"
 KILN = "kiln.html", b"<p>The kiln was first lit by Tomas Reed in 1901.</p>", "text/html"
@@ -19,7 +20,8 @@ def said(page):
 
 
 @pytest.mark.parametrize("name", ["read", "compare", "summariser", "walkthrough"])
-def test_several_files_make_one_passage_and_the_answer_names_its_own(app, name):
+def test_several_files_make_one_passage_and_the_answer_names_its_own(app, monkeypatch, name):
+    monkeypatch.setattr(readers, "names", lambda: ["caesar-plus", "caesar"])
     page = upload(app(name, **LINK), MILL, KILN)
     assert page.text_area(key="passage").value.split()[::9] == ["The", "The", "1901."]
     assert "<b>From</b> " in said(page)

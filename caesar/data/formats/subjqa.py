@@ -2,19 +2,21 @@
 
 from dataclasses import replace
 
+from caesar.data import columns
 from caesar.data.tables import Table
 
-_ROLES = {
+_NAMES = {
     "passage": "review",
-    "answer": "human_ans_spans",
-    "start": "human_ans_indices",
-    "id": "q_review_id",
+    "answer": "humanansspans",
+    "start": "humanansindices",
+    "id": "qreviewid",
 }
 
 
 def recognise(table: Table) -> bool:
-    return _ROLES["answer"] in table.columns
+    return bool(columns.matching(_NAMES["answer"], table))
 
 
 def read(table: Table) -> Table:
-    return replace(table, roles={role: c for role, c in _ROLES.items() if c in table.columns})
+    found = {role: columns.matching(name, table) for role, name in _NAMES.items()}
+    return replace(table, roles={role: column for role, column in found.items() if column})
