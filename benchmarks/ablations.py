@@ -15,7 +15,6 @@ from caesar.data.loading import load
 from caesar.system import devices
 from caesar.training import loop, overrides
 from caesar.training.corpus import Corpus
-from caesar.training.recipes import Recipe
 from caesar.training.train import Run
 from caesar.words.lexicon import Lexicon
 
@@ -31,15 +30,15 @@ TRIALS = (
 
 
 def main(data: Path, epochs: float = 0.25, seed: int = 0) -> None:
-    records, lexicon, device = load(data).records, Lexicon.load(), devices.choose()
-    corpus = Corpus.prepare(records, lexicon, Recipe.held_out_share)
+    data_set, lexicon, device = load(data), Lexicon.load(), devices.choose()
     short = [f"epochs={epochs}", f"seed={seed}", "crop_share=0.9", "scorings=1"]
     print("| Recipe | Change | Steps | EM | F1 |\n|---|---|--:|--:|--:|")
     for name, changes in TRIALS:
         recipe = overrides.override(overrides.named(name), [*short, *changes])
-        state = Run(recipe, records, data.name, lexicon, Path("ablation"), Path("runs")).state
+        state = Run(recipe, [data_set], lexicon, Path("ablation"), Path("runs")).state
+        corpus = Corpus([data_set.records], lexicon, recipe)
         torch.manual_seed(seed)
-        (point,) = loop.fit(model.build(recipe.model), corpus, recipe, device, state)
+        (point,) = loop.fit(model.build(recipe.model), corpus, device, state)
         scores = f"{point.step:,} | {point.exact_match:.1f} | {point.f1:.1f}"
         print(f"| {name} | {' '.join(changes) or 'none'} | {scores} |", flush=True)
 

@@ -1,72 +1,76 @@
-"""How right a reader is on a file of questions, and how true its two chances are.
+"""How right a reader is on files of questions, how true its confidence is, and when it abstains.
 
-python benchmarks/quality.py dev-v1.1.json [--reader caesar] [--no-unrelated]
+python benchmarks/quality.py dev-v1.1.json dev-v2.0.json [--reader caesar] [--sample 1000]
 """
 
-import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import typer
 from numpy.typing import NDArray
 
 from caesar import Reader
-from caesar.data import metrics
+from caesar.analysis.behaviour import rules
+from caesar.data import scoring
 from caesar.data.loading import load
 from caesar.data.records import Record
+from caesar.reader.checkpoint import DEFAULT
 
 BINS = 10
 
 
-def main(data: Path, reader: str = "caesar-plus", unrelated: bool = True) -> None:
-    loaded, records = Reader.load(reader), load(data).records
-    if with_gold := [record for record in records if record.golds]:
-        readings = loaded.stream((record.passage, record.question) for record in with_gold)
-        exact, f1, confidence, answerable = np.array(
-            [
-                (
-                    metrics.exact_match(reading.answer.text, record.gold_texts),
-                    metrics.f1(reading.answer.text, record.gold_texts),
-                    reading.confidence,
-                    reading.answerable,
-                )
-                for record, reading in zip(with_gold, readings, strict=True)
-            ]
-        ).T
-        print(
-            f"{len(with_gold):,} questions: EM {100 * exact.mean():.1f}, F1 {100 * f1.mean():.1f}"
-        )
-        print(f"Mean confidence {confidence.mean():.3f}")
-        print(f"Expected calibration error {calibration_error(confidence, exact):.3f}")
-        print(f"Doubted, of questions with an answer: {np.mean(answerable < 0.5):.1%}")
-    if without := [(record.passage, record.question) for record in records if not record.golds]:
-        print(f"Doubted, of {len(without):,} with no answer: {doubted(loaded, without):.1%}")
-    if unrelated:
-        print(f"Doubted, on another article's passage: {doubted(loaded, mismatch(records)):.1%}")
+def main(files: list[Path], reader: str = DEFAULT, sample: int = 0, removed: int = 0) -> None:
+    """`removed` questions of each file are asked again without the answer's sentence."""
+    loaded = Reader.load(reader)
+    for path in files:
+        records = sampled(load(path).records, sample)
+        print(f"{reader} on {len(records):,} questions of {path.name}")
+        exact, f1, confidence, answerable, abstains = measure(loaded, records)
+        held = np.array([bool(record.golds) for record in records])
+        print(f"  With an answer: EM {exact[held].mean():.1%}, F1 {f1[held].mean():.1%}")
+        print(f"  Calibration error {calibration_error(confidence[held], exact[held]):.3f}")
+        print(f"  Abstains on {abstains[held].mean():.1%} of those")
+        if not held.all():
+            area = np.mean(answerable[held, None] > answerable[~held])
+            overall = np.where(held, f1 * (1 - abstains), abstains).mean()
+            print(f"  Abstains on {abstains[~held].mean():.1%} of those with none")
+            print(f"  F1 with abstaining {overall:.1%}; area under the ROC curve {area:.3f}")
+        if removed:
+            changed = map(rules.named("answer-sentence-removed"), sampled(records, removed))
+            without = [each.record for each in changed if each]
+            share = measure(loaded, without)[-1].mean()
+            print(f"  Abstains on {share:.1%} of {len(without):,} with the sentence removed")
+
+
+def sampled(records: Sequence[Record], count: int) -> Sequence[Record]:
+    """The questions of random passages, up to `count`. For 0, all."""
+    draw = Random(0)
+    places = {passage: draw.random() for passage in dict.fromkeys(r.passage for r in records)}
+    return sorted(records, key=lambda record: places[record.passage])[: count or None]
+
+
+def measure(reader: Reader, records: Sequence[Record]) -> NDArray[np.float64]:
+    """Rows of exact match, F1, confidence, answerable and abstains. The best span is marked."""
+    readings = reader.stream((record.passage, record.question) for record in records)
+    return np.array(
+        [
+            (
+                *(scoring.mark(record, r.answer.text) or (0, 0)),
+                r.confidence,
+                r.answerable,
+                r.abstains,
+            )
+            for record, r in zip(records, readings, strict=True)
+        ]
+    ).T
 
 
 def calibration_error(confidence: NDArray[np.float64], right: NDArray[np.float64]) -> float:
     """The gap between confidence and accuracy in each bin, weighted by the bin's size."""
     bins = np.minimum((confidence * BINS).astype(int), BINS - 1)
     return float(np.abs(np.bincount(bins, confidence - right)).sum() / len(right))
-
-
-def doubted(reader: Reader, pairs: Iterable[tuple[str, str]]) -> float:
-    """The share for which `answerable` is under one half."""
-    return float(np.mean([reading.answerable < 0.5 for reading in reader.stream(pairs)]))
-
-
-def mismatch(records: Sequence[Record]) -> list[tuple[str, str]]:
-    """Each question with a passage drawn from another article."""
-    draw = random.Random(0)
-    titles = {record.title for record in records}
-    if len(titles) < 2:
-        raise SystemExit(
-            "The file has one article, so no passage is unrelated. Add --no-unrelated."
-        )
-    others = {title: [r.passage for r in records if r.title != title] for title in titles}
-    return sorted((draw.choice(others[record.title]), record.question) for record in records)
 
 
 if __name__ == "__main__":

@@ -136,3 +136,26 @@ def abstainer():
             ]
 
     return Reader.over(Abstaining())
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    """The folder of an untrained BERT, laid out as a published one is."""
+    import torch
+    import transformers
+
+    folder, letters = tmp_path_factory.mktemp("bert"), "abcdefghijklmnopqrstuvwxyz0123456789"
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "mill", "un", "##able", *".,'?"]
+    pieces += [*letters, *(f"##{letter}" for letter in letters)]
+    (folder / "vocab.txt").write_text("\n".join(pieces), "utf-8")
+    torch.manual_seed(0)
+    config = transformers.BertConfig(
+        vocab_size=len(pieces),
+        hidden_size=32,
+        num_hidden_layers=3,
+        num_attention_heads=1,
+        intermediate_size=128,
+        initializer_range=0.1,
+    )
+    transformers.BertModel(config).save_pretrained(folder)
+    return folder

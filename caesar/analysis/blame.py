@@ -90,8 +90,7 @@ class Layout(NamedTuple):
 
     @staticmethod
     def of(passage: str) -> "Layout":
-        tokens = text.tokenise(passage)
-        found = text.sentences(passage, tokens)
+        tokens, found = text.split(passage)
         return Layout(
             tokens, [Sentence(tokens[s[0]].start, tokens[s[-1]].end, 0, s) for s in found]
         )

@@ -122,4 +122,4 @@ def _overlap(
     if finding.gold is None:
         return None
     sentence = touched(passage.tokens, *blame.sentence_round(passage, finding.gold))
-    return traits.overlap((t.text for t in question), (passage.tokens[i].text for i in sentence))
+    return traits.overlap((t.word for t in question), (passage.tokens[i].word for i in sentence))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from caesar.cli import common
+from caesar.cli import data_options as options
 from caesar.system import files
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ _RUNS = Path("runs")
 @app.command()
 def train(
     recipe: Annotated[str, typer.Argument(help="A name from `caesar readers`.")],
-    data: Annotated[Path, typer.Option(help="Questions with gold answers.")],
+    data: Annotated[list[Path], typer.Option(help="Questions with gold answers. May be repeated.")],
     out: Annotated[
         Path | None, typer.Option(help="The checkpoint. [default: runs/my-RECIPE.safetensors]")
     ] = None,
@@ -33,9 +34,15 @@ def train(
     ] = None,
     device: common.DeviceOption = "auto",
     vectors: common.VectorsOption = None,
+    sheet: options.Sheet = None,
+    header_row: options.HeaderRow = None,
+    passage: options.Passage = None,
+    question: options.Question = None,
+    answer: options.Answer = None,
+    start: options.Start = None,
+    identifier: options.Id = None,
 ) -> None:
     """Train a reader. After a kill, the same command carries on where it stopped."""
-    from caesar.data.loading import load
     from caesar.reader import checkpoint
     from caesar.training import overrides
     from caesar.training import train as training
@@ -47,11 +54,12 @@ def train(
     if start_from:
         chosen = overrides.for_fine_tuning(chosen, checkpoint.card(start_from))
     chosen = overrides.override(chosen, settings or [])
-    dataset = load(data)
-    common.tell(dataset.notices)
+    columns = passage, question, answer, start, identifier
+    data_sets = [options.load(path, sheet, header_row, *columns) for path in data]
     out = out or _RUNS / f"my-{recipe}{checkpoint.SUFFIX}"
-    files.check_destination(out, data)
-    run = training.Run(chosen, dataset.records, dataset.name, lexicon, out, _RUNS, start_from)
+    for path in data:
+        files.check_destination(out, path)
+    run = training.Run(chosen, data_sets, lexicon, out, _RUNS, start_from)
 
     with common.progress_bar() as bar:
         task = bar.add_task("Training", total=None, visible=False)
@@ -66,7 +74,7 @@ def train(
 
         card = training.train(run, device, report, lambda notice: common.tell([notice]))
     if card:
-        print(f"Saved {out}, with held-out F1 {card.curve[-1]['f1']:.1f}.")
+        print(f"Saved {out}, {training.outcome(card)}")
 
 
 @app.command()
@@ -89,16 +97,26 @@ def vectors(
 def rarity(
     data: Annotated[Path, typer.Argument(help="The training set.")],
     out: Annotated[Path, typer.Option(help="The table.")] = _RUNS / "rarity.json",
+    spellings: Annotated[
+        Path | None, typer.Option(help="Also write each word's usual spelling to this file.")
+    ] = None,
+    sheet: options.Sheet = None,
+    header_row: options.HeaderRow = None,
+    passage: options.Passage = None,
+    question: options.Question = None,
 ) -> None:
     """Count the passages that hold each word, leaving out the held-out articles."""
-    from caesar.data.loading import load
+    from caesar.text import spelling
     from caesar.training import corpus, recipes
     from caesar.words.rarity import Rarity
 
-    files.check_destination(out, data)
-    dataset = load(data)
-    common.tell(dataset.notices)
+    for path in filter(None, (out, spellings)):
+        files.check_destination(path, data)
+    dataset = options.load(data, sheet, header_row, passage, question, None, None, None)
     held_out = corpus.held_out_articles(dataset.records, recipes.Recipe.held_out_share)
-    table = Rarity.count({r.passage for r in dataset.records if corpus.article(r) not in held_out})
+    passages = {r.passage for r in dataset.records if corpus.article(r) not in held_out}
+    if spellings:
+        print(f"Saved {spellings}: {spelling.save(passages, spellings):,} words.")
+    table = Rarity.count(passages)
     table.save(out)
     print(f"Saved {out}: {len(table.counts):,} words, fingerprint {table.fingerprint}.")

@@ -79,11 +79,11 @@ class Scene:
     @cached_property
     def words(self) -> list[str]:
         """The window's tokens: the rows of the network's matrices."""
-        return [token.text for token in self.reading.window_tokens]
+        return [token.word for token in self.reading.window_tokens]
 
     @cached_property
     def asked(self) -> list[str]:
-        return [token.text for token in self.reading.question_tokens]
+        return [token.word for token in self.reading.question_tokens]
 
     @cached_property
     def focus(self) -> int:

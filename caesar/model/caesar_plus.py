@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from caesar.model.coattention import coattend
 from caesar.model.layers import AttentionPool, BiLSTM, SelfAttention, SequenceDropout
-from caesar.model.matching import FEATURES, match
+from caesar.model.matching import FEATURES, Matches, match
 from caesar.model.network import SUFFIXES, Batch, Config, Network, Output, Words
 from caesar.model.pointer import Pointer
 
@@ -39,17 +39,35 @@ class CaesarPlus(Network):
         nn.init.eye_(self.question_layer.weight)
 
     def forward(self, batch: Batch) -> Output:
-        mask, question_mask = batch.passage.mask, batch.question.mask
         matches = match(batch)
-        features = matches.passage * self.config.match_features
-        question_features = matches.question * self.config.match_features
+        passage, question = (
+            self.dropout(self.encode(self.dropout(words.vectors), words, features))
+            for words, features in [
+                (batch.passage, matches.passage),
+                (batch.question, matches.question),
+            ]
+        )
+        return self.answer(batch, matches, passage, question)
 
-        passage = self.encode(batch.passage, features)  # D   (batch, m, l)
-        encoded = self.encode(batch.question, question_features)
+    def encode(self, vectors: Tensor, words: Words, features: Tensor) -> Tensor:
+        inputs = [vectors, self.suffixes(words.suffix), features * self.config.match_features]
+        encoding: Tensor = self.encoder(torch.cat(inputs, 2), words.mask)
+        return encoding
+
+    def answer(
+        self,
+        batch: Batch,
+        matches: Matches,
+        passage: Tensor,  # D   (batch, m, l)
+        encoded: Tensor,  # Q   (batch, n, l)
+        more_affinity: Tensor | float = 0.0,
+    ) -> Output:
+        mask, question_mask = batch.passage.mask, batch.question.mask
+        features = matches.passage * self.config.match_features
         question = torch.tanh(self.question_layer(encoded))  # Q'  (batch, n, l)
         gist = self.question_pool(self.question_reader(encoded, question_mask), question_mask)
 
-        affinity = passage @ question.mT  # L   (batch, m, n)
+        affinity = passage @ question.mT + more_affinity  # L   (batch, m, n)
         if self.config.word_affinity:
             for_cosine, for_stem = self.word_weights
             affinity = affinity + for_cosine * matches.cosine + for_stem * matches.same_stem
@@ -61,6 +79,7 @@ class CaesarPlus(Network):
             "passage_vectors": batch.passage.vectors,
             "question_vectors": batch.question.vectors,
             "passage_features": features,
+            "question_features": matches.question * self.config.match_features,
             "passage_encoding": passage,
             "question_encoding": question,
             "question_summaries": coattention.summaries,
@@ -69,11 +88,6 @@ class CaesarPlus(Network):
             **pointing.trace,
         }
         return Output(pointing.start, pointing.end, coattention.attention, trace=trace)
-
-    def encode(self, words: Words, features: Tensor) -> Tensor:
-        inputs = torch.cat([self.dropout(words.vectors), self.suffixes(words.suffix), features], 2)
-        encoding: Tensor = self.dropout(self.encoder(inputs, words.mask))
-        return encoding
 
     def fuse(
         self, passage: Tensor, context: Tensor, features: Tensor, gist: Tensor, mask: Tensor

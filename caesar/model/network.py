@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from caesar.model.layers import IMPOSSIBLE
+from caesar.model.transformer import Transformer
 
 VECTOR_LENGTH = 6.0
 """The length of every known word's vector, near that of a typical GloVe vector."""
@@ -31,6 +32,10 @@ class Config:
     match_features: bool = True
     word_affinity: bool = True
     self_attention: bool = True
+
+    context_size: int = 384
+    context_layers: int = 6
+    """`caesar-context` only: the width of its transformer, and how many layers of it are kept."""
 
 
 @dataclass(frozen=True)
@@ -60,11 +65,13 @@ class Batch:
     question: Words
     flatten: bool = False
     """A what-if: make every affinity zero, so that attention is uniform."""
+    context: tuple[Tensor, Tensor] | None = None
+    """For a network with a transformer: what that made of the passage, and of the question."""
 
 
 @dataclass(frozen=True)
 class Gold:
-    """Every place where the right answer stands. Both ends are inclusive."""
+    """Every place where the right answer stands. Both ends are inclusive. There may be none."""
 
     starts: Tensor  # (batch, places)
     ends: Tensor  # (batch, places)
@@ -91,16 +98,20 @@ class Output:
     `spans[:, s, k]` is for the span from token s to token s + k."""
     trace: dict[str, Tensor] = field(default_factory=dict)
     """Inner values by name, each with the batch as its first axis."""
+    answerable: Tensor | None = None
+    """From a reader that can abstain: the log odds that the passage holds an answer, (batch,)."""
 
 
 class Network(nn.Module):
     """A reader's network. The first line of a subclass's docstring describes it to users."""
 
     title: ClassVar[str]
+    abstains: ClassVar[bool] = False
 
     def __init__(self, config: Config) -> None:
         super().__init__()
         self.config = config
+        self.transformer: Transformer | None = None
 
     def forward(self, batch: Batch) -> Output:
         raise NotImplementedError

@@ -12,11 +12,24 @@ _LSTM = 2  # oneDNN's number for this kind of cell
 
 def pack(network: nn.Module) -> None:
     """Swap each plain LSTM of a network on the CPU for a packed one. It can no longer learn."""
-    if not (torch.backends.mkldnn.is_available() and torch.cpu._is_avx2_supported()):
+    if not _works():
         return
     for name, part in list(network.named_modules()):
         if isinstance(part, nn.LSTM) and _is_plain(part):
             network.set_submodule(name, PackedLSTM(part))
+
+
+@torch.no_grad()
+def _works() -> bool:
+    """The kernel is private to torch, so it is used only where it gives the plain result."""
+    with torch.random.fork_rng([]):
+        plain, sequence = nn.LSTM(4, 4, batch_first=True), torch.randn(2, 3, 4)
+    try:
+        return torch.cpu._is_avx2_supported() and torch.allclose(
+            PackedLSTM(plain)(sequence)[0], plain(sequence)[0], atol=1e-5
+        )
+    except (AttributeError, RuntimeError, TypeError, ValueError):
+        return False
 
 
 def _is_plain(lstm: nn.LSTM) -> bool:

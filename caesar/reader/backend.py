@@ -23,9 +23,14 @@ class Job(NamedTuple):
 
     @property
     def stretches(self) -> Window:
-        """For each row, the stretch that an answer may not leave: each ends at a gap or a line."""
+        """For each row, the stretch that an answer may not leave: each ends at a gap or a line.
+
+        They count from 1. A mark that the text left out is in none, and has 0.
+        """
         after_gap = np.diff(self.window, prepend=-2) > 1
-        return np.cumsum(after_gap | self.passage.opens_line[self.window])
+        added = self.passage.added[self.window]
+        numbers = np.cumsum(after_gap | added | self.passage.opens_line[self.window])
+        return numbers * ~added
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ DEFAULT = "caesar-plus"
 SHIPPED = ASSETS / "readers"
 SUFFIX = ".safetensors"
 
-_FILE = TensorFile("checkpoint", version=1)
+_FILE = TensorFile("checkpoint", version=2)
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,10 @@ def locate(reader: str | Path) -> Path:
 
 def save(path: Path, card: Card, network: Network) -> None:
     header = asdict(card) | {"fingerprints": card.fingerprints._asdict()}
-    _FILE.save(path, header, {name: value.half() for name, value in network.state_dict().items()})
+    weights = network.state_dict().items()
+    _FILE.save(
+        path, header, {name: v.half() if v.is_floating_point() else v for name, v in weights}
+    )
 
 
 def card(reader: str | Path) -> Card:

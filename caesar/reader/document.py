@@ -28,22 +28,28 @@ class Document:
     @staticmethod
     def passage(source: str, lexicon: Lexicon) -> "Document":
         check("passage", source, limits.PASSAGE_CHARACTERS)
-        tokens = text.tokenise(source)
-        entries = lexicon.entries(token.text for token in tokens)
-        return Document(source, tokens, text.sentences(source, tokens), entries, len(tokens))
+        tokens, sentences = text.split(source)
+        entries = lexicon.entries(token.word for token in tokens)
+        return Document(source, tokens, sentences, entries, len(tokens))
 
     @staticmethod
     def question(source: str, lexicon: Lexicon) -> "Document":
         check("question", source, limits.QUESTION_CHARACTERS)
-        uncut = text.tokenise(source)
+        uncut = text.question(source)
         tokens = uncut[: limits.QUESTION_TOKENS]
-        entries = lexicon.entries(token.text for token in tokens)
-        return Document(source, tokens, (range(len(tokens)),), entries, len(uncut))
+        entries = lexicon.entries(token.word for token in tokens)
+        typed = sum(bool(token.text) for token in uncut)
+        return Document(source, tokens, (range(len(tokens)),), entries, max(typed, len(tokens)))
 
     @cached_property
     def unknown(self) -> NDArray[np.bool_]:
         """For each token, whether it has no vector."""
         return np.asarray(self.entries["row"] == UNKNOWN)
+
+    @cached_property
+    def added(self) -> NDArray[np.bool_]:
+        """For each token, whether it is a mark that the text left out, and so cannot be quoted."""
+        return np.array([not token.text for token in self.tokens])
 
     @cached_property
     def opens_line(self) -> NDArray[np.bool_]:
@@ -60,10 +66,10 @@ class Document:
 
         A strange name is ordinary English, and does not count.
         """
-        words = sum(token.text.isalpha() for token in self.tokens)
+        words = sum(token.word.isalpha() for token in self.tokens)
         if not words or language.is_another(self.source):
             return 1.0
-        unknown = (self.tokens[index].text for index in self.unknown.nonzero()[0])
+        unknown = (self.tokens[index].word for index in self.unknown.nonzero()[0])
         strange = sum(word.isalpha() and not word.istitle() for word in unknown)
         return strange / words
 

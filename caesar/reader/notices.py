@@ -47,8 +47,8 @@ def about(
             f"chosen by the summariser. The other {unread:,} were not read."
         )
         yield Notice(text, "passage cut", "routine")
-    unknown = [question.tokens[index].text for index in question.unknown.nonzero()[0]]
-    unknown += [passage.tokens[index].text for index in window[passage.unknown[window]]]
+    unknown = [question.tokens[index].word for index in question.unknown.nonzero()[0]]
+    unknown += [passage.tokens[index].word for index in window[passage.unknown[window]]]
     if info.word_vectors and (words := list({word.lower(): word for word in unknown}.values())):
         more = f" and {len(words) - _WORDS_NAMED} more" if len(words) > _WORDS_NAMED else ""
         text = f"The model has no word vector for {', '.join(words[:_WORDS_NAMED])}{more}."

@@ -218,6 +218,8 @@ class Reader:
             )
         length = settings.length or len(passage.tokens)
         window = summariser.window(passage.sentences, scores, key, selector, length)
+        if passage.added[window].all():  # nothing in it could be quoted
+            window = window - 1
         return _Summary(Job(passage, question, window), alignment, scores, int(key))
 
     def _reading(self, summary: _Summary, result: Result, settings: _Settings) -> Reading:
@@ -225,13 +227,15 @@ class Reader:
         answer, *alternatives = _spans(summary.job, result)
         evidence = _evidence(summary, result)
         confidence, answerable = answer.probability, 1 - result.no_answer
+        abstains = result.abstains
         if self._calibration:
             confidence, answerable = self._calibration.judge(evidence)
+            abstains = self.info.can_abstain and answerable < 0.5
         # Of a few words one is sure to be likeliest, and no calibration has seen so few.
         needed = max(len(passage.sentences[summary.key]), _SHORTEST_SENTENCE)
         key_share = min(len(window) / min(needed, len(passage.tokens)), 1)
         confidence *= key_share**2
-        has_answer = answerable >= 0.5 and not result.abstains
+        has_answer = answerable >= 0.5 and not abstains
         told = notices.about(self.info, summary.job, evidence.unknown_share, has_answer, key_share)
         unknown, unknown_asked = (
             tuple(text.unknown.nonzero()[0].tolist()) if self.info.word_vectors else ()
@@ -271,7 +275,7 @@ class Reader:
             end_probabilities=_own(end),
             notices=(*told, *result.notices),
             trace=Trace({name: _own(values) for name, values in result.trace.items()}),
-            abstains=result.abstains,
+            abstains=abstains,
             info=self.info,
         )
 
@@ -305,7 +309,7 @@ def _own(part: Array) -> Array:
 
 
 def _evidence(summary: _Summary, result: Result) -> Evidence:
-    return calibration.gather(*summary.job, summary.alignment, result.spans)
+    return calibration.gather(*summary.job, summary.alignment, result.spans, result.no_answer)
 
 
 @lru_cache(maxsize=32)

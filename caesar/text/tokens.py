@@ -1,15 +1,14 @@
-"""A string's tokens and sentences, with offsets into the string as it was given."""
+"""A string's tokens and sentences, once cleaned, with offsets into the string as it was given."""
 
-import math
 import re
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from caesar import limits
 from caesar.errors import InputError
+from caesar.text import cleaning, sentences
 
 if TYPE_CHECKING:
     import numpy as np
@@ -31,28 +30,31 @@ _INFIXES = (
 )
 # A word or number, and perhaps a mark. spaCy parts just those two, unless it has a rule ("cannot").
 _PLAIN = re.compile(r"([A-Za-z]*[a-z]|[0-9]+)([,.:;?]?)")
+_CLOSED = re.compile(r"(\?\W*|[.!:])$")
 _LOCK = threading.Lock()
-
-_STOP = re.compile(r"[.!?\u2026\u3002\uff01\uff1f]+")
-_CLOSERS = frozenset("\"')\u2019\u201d\u00bb*_")
-_LINE_MARKERS = frozenset('#-*>|"\u2022\u201c')
-_HARD_WRAP = re.compile(r"[a-z,] ?\r?\n[a-z]")
-_SHORT_LINE = 0.6  # of the width at which the text wraps
-_BLANK_LINE = re.compile(r"\n\s*\n|\r\s*\r|\u2029")
-_TITLES = re.compile(r"(Capt|Col|Det|Dr|Fr|Gen|Gov|Hon|Insp|Lt|Maj|Mrs?|Ms|Prof|Rev|Sgt|St|vs?)\.?")
-_ABBREVIATIONS = re.compile(
-    r"al|approx|art|assn|ave|blvd|ca?|cf|ch|dept|ed|eq|est|etc|fig|ft|govt|hrs|incl|inst|lit|max"
-    r"|min|nos?|op|pp?|sp|univ|vol",
-    re.IGNORECASE,
-)
-_OPENERS = re.compile(r"After|But|He|However|In|It|Its|She|The|There|These|They|This|We|When")
-_UNFINISHED = re.compile(r",|a|an|and|at|by|for|from|in|is|of|on|or|the|to|was|with")
 
 
 class Token(NamedTuple):
+    """`text == source[start:end]`, which is empty for a mark that the source left out."""
+
     text: str
     start: int
     end: int
+
+    @property
+    def word(self) -> str:
+        """What is read. It differs from `text` where that was cleaned, as in "sur-\\nveyed"."""
+        return self.text
+
+
+class _Mended(Token):
+    word: str = ""
+
+
+class Split(NamedTuple):
+    tokens: tuple[Token, ...]
+    sentences: tuple[range, ...]
+    """Each as its indexes into `tokens`. Every token is in exactly one."""
 
 
 def is_blank(source: str) -> bool:
@@ -61,11 +63,78 @@ def is_blank(source: str) -> bool:
 
 
 def tokenise(source: str) -> tuple[Token, ...]:
-    return tuple(
+    return split(source).tokens
+
+
+def split(source: str) -> Split:
+    """A passage. A heading, list item or row gains a full stop, and a table's cell a comma."""
+    cleaned, found, tokens = _read(source)
+    breaks = set(sentences.after_stops(found))
+    if "\n" in cleaned or "\t" in cleaned:
+        tokens, breaks = _punctuate(cleaned, found, tokens, breaks)
+    return Split(tuple(tokens), sentences.between(breaks, len(tokens)))
+
+
+def question(source: str) -> tuple[Token, ...]:
+    """A question that ends in a word gains a question mark."""
+    tokens = _read(source)[2]
+    if tokens and not _CLOSED.search("".join(token.word for token in tokens[-3:])):
+        tokens.append(_mark("?", tokens[-1]))
+    return tuple(tokens)
+
+
+def _read(source: str) -> tuple[str, list[Token], list[Token]]:
+    """The cleaned text, its tokens, and the same tokens as they stand in `source`."""
+    cleaned = cleaning.clean(source)
+    if cleaned.text == source or is_blank(cleaned.text):
+        return source, (tokens := _cut(source)), tokens
+    found = _cut(cleaned.text)
+    starts = cleaned.starts[[token.start for token in found]].tolist()
+    ends = cleaned.ends[[token.end - 1 for token in found]].tolist()
+    given = [
+        _token(token.text, source[start:end], start, end)
+        for token, start, end in zip(found, starts, ends, strict=True)
+    ]
+    return cleaned.text, found, given
+
+
+def _cut(text: str) -> list[Token]:
+    return [
         Token(word, (start := chunk.start() + offset), start + len(word))
-        for chunk in _CHUNK.finditer(source)
+        for chunk in _CHUNK.finditer(text)
         for word, offset in _split(chunk.group())
-    )
+    ]
+
+
+def _punctuate(
+    cleaned: str, found: list[Token], given: list[Token], stops: set[int]
+) -> tuple[list[Token], set[int]]:
+    """A network sees no line ends or tabs, so marks stand in for them."""
+    tokens, breaks, line_opens = given[:1], set(), 0
+    for index, (before, after) in enumerate(pairwise(found), 1):
+        gap = cleaned[before.end : after.start]
+        mark = "." if "\n" in gap else "," if "\t" in gap else ""
+        if mark and index not in stops and before.text[-1] not in ".,:;!?":
+            tokens.append(_mark(mark, tokens[-1]))
+        if mark == ".":
+            line_opens = index
+        is_numbering = index == line_opens + 2 and found[line_opens].text.isdigit()  # "3. Stir"
+        if mark == "." or (index in stops and not is_numbering):
+            breaks.add(len(tokens))
+        tokens.append(given[index])
+    return tokens, breaks
+
+
+def _token(word: str, text: str, start: int, end: int) -> Token:
+    if word == text:
+        return Token(text, start, end)
+    token = _Mended(text, start, end)
+    token.word = word
+    return token
+
+
+def _mark(mark: str, after: Token) -> Token:
+    return _token(mark, "", after.end, after.end)
 
 
 def spacy_vectors(model: str) -> Iterator[tuple[str, "NDArray[np.float32]"]]:
@@ -111,79 +180,3 @@ def _english() -> "Language":
     infixes = spacy.util.compile_infix_regex([*(english.Defaults.infixes or ()), *_INFIXES])
     english.tokenizer.infix_finditer = infixes.finditer  # type: ignore[union-attr]
     return english
-
-
-def sentences(source: str, tokens: Sequence[Token]) -> tuple[range, ...]:
-    """Each sentence as its indexes into `tokens`. Every token is in exactly one."""
-    wrap = _HARD_WRAP.search(source)
-    width = _column(source, wrap.start() + 1) if wrap else math.inf
-    breaks = {0, len(tokens), *_after_stops(tokens)}
-    for index in range(1, len(tokens)):
-        before, after = tokens[index - 1], tokens[index]
-        gap = source[before.end : after.start]
-        if _BLANK_LINE.search(gap):
-            breaks.add(index)
-        elif "\n" in gap:
-            wrapped = _column(source, before.end) > _SHORT_LINE * width
-            if _new_line(before.text, after.text, wrapped):
-                breaks.add(index)
-    return tuple(
-        range(first, min(first + limits.SENTENCE_TOKENS, stop))
-        for start, stop in pairwise(sorted(breaks))
-        for first in range(start, stop, limits.SENTENCE_TOKENS)
-    )
-
-
-def _column(source: str, position: int) -> int:
-    return position - source.rfind("\n", 0, position) - 1
-
-
-def _new_line(before: str, after: str, wrapped: bool) -> bool:
-    """Whether a line end closes a headline, byline or list item, and does not merely wrap."""
-    if after in _LINE_MARKERS and not (wrapped and after in '"\u201c'):
-        return True
-    return not wrapped and after[0].isupper() and not _UNFINISHED.fullmatch(before)
-
-
-def _after_stops(tokens: Sequence[Token]) -> Iterator[int]:
-    """The index of each token that opens a sentence after a full stop, ! or ?."""
-    for index, token in enumerate(tokens[:-1]):
-        if _STOP.fullmatch(token.text):
-            following = _past_closing_marks(tokens, index + 1)
-            if index and following < len(tokens) and _is_break(tokens, index, following):
-                yield following
-        elif (
-            token.text.endswith(".")  # "U.S." and "Inc." keep their stop
-            and _OPENERS.fullmatch(tokens[index + 1].text)
-            and not _TITLES.fullmatch(token.text)
-        ):
-            yield index + 1
-
-
-def _past_closing_marks(tokens: Sequence[Token], index: int) -> int:
-    """Skip the quotes, brackets and citations such as [3] that hang on a stop."""
-    while index < len(tokens) and tokens[index].start == tokens[index - 1].end:
-        ahead = [token.text for token in tokens[index : index + 6]]
-        if ahead[0] in _CLOSERS:
-            index += 1
-        elif ahead[0] == "[" and "]" in ahead:
-            index += ahead.index("]") + 1
-        else:
-            break
-    return index
-
-
-def _is_break(tokens: Sequence[Token], stop: int, following: int) -> bool:
-    before, mark, after = tokens[stop - 1].text, tokens[stop].text, tokens[following].text
-    if _STOP.fullmatch(after) or after in ",;:":
-        return False
-    if mark == "!" and tokens[stop - 1].end < tokens[stop].start and following > stop + 1:
-        return False  # a Markdown image: ![caption](file)
-    if mark == "." and _TITLES.fullmatch(before):
-        return False
-    if after[0].isupper():
-        return True
-    if mark == "." and _ABBREVIATIONS.fullmatch(before):
-        return False
-    # Lower case opens a sentence in casual writing, but not in: "Why?" she asked.
-    return not after[0].islower() or (mark in (".", "!", "?") and following == stop + 1)

@@ -1,34 +1,62 @@
 """The last step of training: fitting `confidence` and `answerable` on the held-out articles."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+
+import numpy as np
 
 from caesar.data import metrics
 from caesar.data.records import Record
 from caesar.reader import calibration
-from caesar.reader.calibration import Calibration
+from caesar.reader.calibration import Calibration, Evidence
 from caesar.reader.reader import Reader
+from caesar.training import retyping
 
 _MOST_QUESTIONS = 4_000
+_MOST_TURNED_AWAY = 0.13
 
 
-def calibrate(reader: Reader, held_out: Sequence[Record], others: Sequence[Record]) -> Calibration:
-    """`others` lend their passages, as wrong ones for the held-out questions."""
+def calibrate(
+    reader: Reader, files: Sequence[Sequence[Record]], others: Sequence[Record]
+) -> Calibration:
+    """From each file's held-out records. `others` lend their passages, as wrong ones."""
     draw = random.Random(0)
-    records = draw.sample(held_out, min(len(held_out), _MOST_QUESTIONS))
-    records.sort(key=lambda record: record.passage)  # so that each passage is tokenised once
-    answers, real = zip(*reader.evidence((r.passage, r.question) for r in records), strict=True)
-    credit = [_credit(answer.text, record) for answer, record in zip(answers, records, strict=True)]
+    # A file's share goes by the root of its size, so that the small kinds of text count too.
+    roots = [len(records) ** 0.5 for records in files]
+    records = [
+        record
+        for records, root in zip(files, roots, strict=True)
+        for record in _some(records, round(_MOST_QUESTIONS * root / sum(roots)), draw)
+    ]
+    answered = [record for record in records if record.golds]
+    answers, real = zip(*reader.evidence((r.passage, r.question) for r in answered), strict=True)
+    credit = [_credit(answer.text, r) for answer, r in zip(answers, answered, strict=True)]
 
-    mismatched = sorted((draw.choice(others).passage, record.question) for record in records[::2])
-    wrong = [evidence for _, evidence in reader.evidence(mismatched)] * 2
+    def evidence(records: Iterable[Record]) -> list[Evidence]:
+        pairs = sorted((r.passage, r.question) for r in records if r.unanswerable)
+        return [each for _, each in reader.evidence(pairs)]
+
+    def mismatched(records: Sequence[Record]) -> list[Record]:
+        passages = [draw.choice(others).passage for _ in range(len(records) // 5 + 1)]
+        return [retyping.elsewhere(record, draw.choice(passages)) for record in records]
+
+    if reader.info.can_abstain:
+        removed = map(retyping.without_answer, answered[::4])
+        wrong = evidence([*records, *removed, *mismatched(answered[::20])])
+    else:
+        wrong = evidence(mismatched(answered[::2])) * 2
     prior = reader.card.calibration
-    return Calibration(
-        confidence=calibration.fit(real, credit, prior.confidence),
-        answerable=calibration.fit(
-            [*real, *wrong], [1] * len(real) + [0] * len(wrong), prior.answerable
-        ),
-    )
+    targets = [1] * len(real) + [0] * len(wrong)
+    *weights, bias = calibration.fit([*real, *wrong], targets, prior.answerable)
+    if reader.info.can_abstain:  # it does so below even odds
+        bias = max(bias, -float(np.quantile(np.array(real) @ weights, _MOST_TURNED_AWAY)))
+    return Calibration(calibration.fit(real, credit, prior.confidence), [*weights, bias])
+
+
+def _some(records: Sequence[Record], count: int, draw: random.Random) -> list[Record]:
+    """The questions of random passages, so that few passages need reading."""
+    places = {passage: draw.random() for passage in sorted({record.passage for record in records})}
+    return sorted(records, key=lambda record: places[record.passage])[:count]
 
 
 def _credit(answer: str, record: Record) -> float:

@@ -1,98 +1,133 @@
-"""Records as arrays of word numbers, and the batches that are cut from them."""
+"""The training and held-out examples of some files, and the batches that a run draws from them."""
 
+import math
 import zlib
-from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from random import Random
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
+from torch import Tensor
 
 from caesar import limits
 from caesar.data.records import Record
 from caesar.errors import InputError
-from caesar.model.network import Batch, Gold, Words
+from caesar.model.transformer import Transformer
 from caesar.text import tokens as text
-from caesar.words.lexicon import Lexicon, pad
+from caesar.training import retyping
+from caesar.training.examples import CONTEXT_STEPS, Example, Text
+from caesar.training.recipes import Recipe
+from caesar.words.lexicon import Lexicon
 
-Numbers = NDArray[np.int64]
-_CROP_MARGIN = 8
-_BATCHES_SORTED_TOGETHER = 50
-
-
-@dataclass(frozen=True, slots=True)
-class Example:
-    record: Record
-    passage: Numbers  # rows of the vocabulary
-    question: Numbers
-    offsets: Numbers  # (tokens, 2)  each passage token's characters
-    places: Numbers  # (places, 2)  first and last token of the gold answer, the likeliest first
-
-    def cropped(self, length: int, random: np.random.Generator) -> "Example":
-        """A random `length` tokens that hold the answer, with a little text on each side."""
-        first, last = self.places[0]
-        length = max(length, last - first + 1 + 2 * _CROP_MARGIN)
-        if len(self.passage) <= length:
-            return self
-        start = random.integers(last + _CROP_MARGIN + 1 - length, first - _CROP_MARGIN + 1)
-        start = min(max(start, 0), len(self.passage) - length)
-        kept, places = slice(start, start + length), self.places - start
-        inside = places[(places[:, 0] >= 0) & (places[:, 1] < length)]
-        return Example(self.record, self.passage[kept], self.question, self.offsets[kept], inside)
+_BATCHES_A_POOL = 50
+_TEXTS_AT_ONCE = 500
+_PULL = 0.5
 
 
-@dataclass(frozen=True)
 class Corpus:
-    vocabulary: Words
-    training: Sequence[Example]
-    held_out: Sequence[Example]
+    def __init__(self, files: Sequence[Sequence[Record]], lexicon: Lexicon, recipe: Recipe) -> None:
+        """Leaves out any record that the recipe's network cannot learn from."""
+        self.lexicon, self.recipe = lexicon, recipe
+        self._passage = cache(lambda source: Text.of(text.tokenise(source), lexicon))
+        self._contexts: dict[str, Tensor] = {}
+        examples: list[Example] = []
+        held_out: set[str] = set()
+        by_file = []
+        for records in files:
+            if len({record.title for record in records}) == 1:  # the set's name, not an article's
+                records = [replace(record, title="") for record in records]
+            wanted = (r for r in records if recipe.abstains or not r.unanswerable)
+            usable = list(filter(None, map(self._example, wanted)))
+            settled = {article(example.record) for example in examples}  # by an earlier file
+            new = [e.record for e in usable if article(e.record) not in settled]
+            held_out |= held_out_articles(new, recipe.held_out_share)
+            examples += usable
+            by_file.append(usable)
+        self.held_out_records = [
+            [e.record for e in usable if article(e.record) in held_out] for usable in by_file
+        ]
+        self.training = [e for e in examples if article(e.record) not in held_out]
+        self.held_out = [e for e in examples if article(e.record) in held_out]
+        if not all(any(e.record.golds for e in part) for part in (self.training, self.held_out)):
+            raise InputError(
+                "Training needs questions with gold answers on at least two articles (or, without "
+                "titles, two passages), since one is held out for scoring."
+            )
 
-    @staticmethod
-    def prepare(records: Sequence[Record], lexicon: Lexicon, held_out_share: float) -> "Corpus":
-        """Leaves out any record whose gold answer has no place in its passage."""
-        rows: dict[str, int] = {}
-        passages: dict[str, tuple[Numbers, Numbers]] = {}
-
-        def number(tokens: Sequence[text.Token]) -> Numbers:
-            return np.array([rows.setdefault(t.text, len(rows) + 1) for t in tokens], np.int64)
-
-        examples = []
-        for record in records:
-            if record.passage not in passages:
-                tokens = text.tokenise(record.passage)
-                offsets = np.array([token[1:] for token in tokens], np.int64).reshape(-1, 2)
-                passages[record.passage] = number(tokens), offsets
-            passage, offsets = passages[record.passage]
-            question = number(text.tokenise(record.question)[: limits.QUESTION_TOKENS])
-            places = _places(record, offsets)
-            if len(places) and len(question):
-                examples.append(Example(record, passage, question, offsets, places))
-
-        held_out = held_out_articles([example.record for example in examples], held_out_share)
-        return Corpus(
-            lexicon.vocabulary(lexicon.entries(rows)),
-            training=[example for example in examples if article(example.record) not in held_out],
-            held_out=[example for example in examples if article(example.record) in held_out],
+    @property
+    def steps(self) -> int:
+        return math.ceil(
+            self.recipe.epochs * math.ceil(len(self.training) / self.recipe.batch_size)
         )
 
-    def batch(self, examples: Sequence[Example], device: torch.device) -> tuple[Batch, Gold]:
-        # A CPU compiles and keeps kernels for each shape, so few shapes save time and memory.
-        passage = self.vocabulary.take(pad([example.passage for example in examples], 8), device)
-        question = self.vocabulary.take(pad([example.question for example in examples], 4), device)
-        starts, ends = (pad([example.places[:, side] for example in examples]) for side in (0, 1))
-        real = pad([np.ones_like(example.places[:, 0]) for example in examples]).bool()
-        return Batch(passage, question), Gold(starts.to(device), ends.to(device), real.to(device))
+    def batches(self, done: int, transformer: Transformer | None) -> Iterator[list[Example]]:
+        """The batch of each step after `done`. A pool of them is made at once, by like length."""
+        recipe, size, step = self.recipe, self.recipe.batch_size, 0
+        for pool in self._pools():
+            first, step = step, step + math.ceil(len(pool) / size)
+            if step <= done:
+                continue
+            draw = Random(f"{recipe.seed} {first}")
+            random = np.random.default_rng([recipe.seed, 1, first])
+            early = first < recipe.crop_share * self.steps
+            length = recipe.crop_tokens if early else limits.WINDOW_TOKENS
+            whole = self.in_context([self._varied(example, draw) for example in pool], transformer)
+            crops = [example.cropped(length, random, _PULL * recipe.abstains) for example in whole]
+            crops.sort(key=lambda example: (-len(example.passage) // 8, len(example.question)))
+            made = [crops[start : start + size] for start in range(0, len(crops), size)]
+            draw.shuffle(made)
+            yield from made[max(done - first, 0) :]
 
-    def epoch(self, batch_size: int, random: np.random.Generator) -> list[list[Example]]:
-        """Every training example once, in shuffled batches of like length."""
-        shuffled = [self.training[index] for index in random.permutation(len(self.training))]
-        batches = []
-        pool_size = batch_size * _BATCHES_SORTED_TOGETHER
-        for start in range(0, len(shuffled), pool_size):
-            pool = sorted(shuffled[start : start + pool_size], key=lambda e: len(e.passage))
-            batches += [pool[i : i + batch_size] for i in range(0, len(pool), batch_size)]
-        return [batches[index] for index in random.permutation(len(batches))]
+    def in_context(self, examples: list[Example], transformer: Transformer | None) -> list[Example]:
+        """With the transformer's vectors. It is frozen, so it reads each text once, and whole."""
+        if transformer is None:
+            return examples
+        kept = self._contexts
+        needed = {text.words for e in examples for text in (e.passage, e.question)}
+        new = sorted(needed - kept.keys(), key=lambda words: (len(words), words))
+        for start in range(0, len(new), _TEXTS_AT_ONCE):
+            some = new[start : start + _TEXTS_AT_ONCE]
+            for words, vectors in zip(
+                some, transformer.read([w.split(" ") for w in some]), strict=True
+            ):
+                kept[words] = (
+                    (vectors * CONTEXT_STEPS).round().clamp(-127, 127).to("cpu", torch.int8)
+                )
+
+        def read(text: Text) -> Text:
+            return replace(text, context=kept[text.words][: len(text)])
+
+        return [replace(e, passage=read(e.passage), question=read(e.question)) for e in examples]
+
+    def _pools(self) -> Iterator[list[Example]]:
+        """Every training example once an epoch, shuffled, until the steps run out."""
+        size, left = self.recipe.batch_size, self.steps
+        for epoch in range(math.ceil(self.recipe.epochs)):
+            order = np.random.default_rng([self.recipe.seed, 0, epoch]).permutation(
+                len(self.training)
+            )
+            order = order[: left * size]
+            left -= math.ceil(len(order) / size)
+            for start in range(0, len(order), size * _BATCHES_A_POOL):
+                yield [self.training[i] for i in order[start : start + size * _BATCHES_A_POOL]]
+
+    def _varied(self, example: Example, draw: Random) -> Example:
+        record = example.record
+        if record.golds and draw.random() < self.recipe.removed_share:
+            other = draw.choice(self.training).record
+            if draw.random() < 0.2 and article(other) != article(record):
+                record = retyping.elsewhere(record, other.passage)
+            else:
+                record = retyping.without_answer(record)
+        if draw.random() < self.recipe.retyped_share:
+            record = retyping.retype(record, draw)
+        return example if record is example.record else self._example(record) or example
+
+    def _example(self, record: Record) -> Example | None:
+        question = Text.of(text.question(record.question), self.lexicon)
+        return Example.of(record, self._passage(record.passage), question)
 
 
 def article(record: Record) -> str:
@@ -103,20 +138,4 @@ def article(record: Record) -> str:
 def held_out_articles(records: Sequence[Record], share: float) -> set[str]:
     """Chosen by a hash of the name, so the same whatever the seed and the order of the file."""
     articles = sorted({article(record) for record in records}, key=lambda a: zlib.crc32(a.encode()))
-    if len(articles) < 2:
-        raise InputError(
-            "Training needs questions with gold answers on at least two articles (or, without "
-            "titles, two passages), since one is held out for scoring."
-        )
     return set(articles[: min(max(round(share * len(articles)), 1), len(articles) - 1)])
-
-
-def _places(record: Record, offsets: Numbers) -> Numbers:
-    places = []
-    for gold in record.golds:
-        for start in () if gold.start is None else (gold.start, *gold.candidate_starts):
-            first = bisect_right(offsets[:, 1], start)
-            last = bisect_left(offsets[:, 0], start + len(gold.text)) - 1
-            if first <= last:
-                places.append((first, last))
-    return np.array(list(dict.fromkeys(places)), np.int64)

@@ -2,21 +2,26 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import torch
-from torch import distributed, nn
+from torch import Tensor, distributed, nn
 
 from caesar import limits
-from caesar.data import metrics
+from caesar.data import scoring
 from caesar.errors import InputError
 from caesar.model.network import Network
 from caesar.model.spans import best_spans
-from caesar.training.corpus import Corpus, Example
+from caesar.model.transformer import Transformer
+from caesar.training import pretrained
+from caesar.training.corpus import Corpus
+from caesar.training.examples import Example, as_batch
+from caesar.training.optimiser import Optimiser
 from caesar.training.recipes import Recipe
-from caesar.training.state import Point, RunState
+from caesar.training.state import Point, RunState, learning
+from caesar.words.lexicon import Lexicon
 
 _SECONDS_BETWEEN_SAVES = 60
 
@@ -32,7 +37,6 @@ class Progress:
 def fit(
     network: Network,
     corpus: Corpus,
-    recipe: Recipe,
     device: torch.device,
     state: RunState,
     report: Callable[[Progress], None] = lambda progress: None,
@@ -42,48 +46,61 @@ def fit(
     Under `torchrun` every process draws the same batches, and takes its share of each.
     """
     rank, processes = place()
-    network.to(device)
-    optimiser = torch.optim.AdamW(
-        network.parameters(), weight_decay=recipe.weight_decay, fused=True
-    )
-    done, curve = state.restore(network, optimiser)
-    steps = math.ceil(recipe.epochs * math.ceil(len(corpus.training) / recipe.batch_size))
-    scored_at = {math.ceil(steps * (i + 1) / recipe.scorings) for i in range(recipe.scorings)}
+    recipe, steps = corpus.recipe, corpus.steps
+    weights = list(learning(network.to(device)).values())
+    optimiser = Optimiser(learning(network), recipe)
+    transformer = network.transformer
+    if transformer and _uses_eight_bits(recipe, device):
+        transformer = pretrained.in_eight_bits(transformer)
+    history = state.restore(network, optimiser)
+    done, curve = history.steps_done, history.curve
+    due = (math.ceil(steps * (i + 1) / recipe.scorings) for i in range(recipe.scorings))
+    scored_at = {min(step + -step % recipe.batches_an_update, steps) for step in due}
     autocast = torch.autocast(device.type, torch.bfloat16, _uses_bfloat16(recipe, device))
     losses, saved = [], time.monotonic()
 
-    for step, examples in _batches(corpus, recipe, done, steps):
+    def add_point(step: int, loss: float | None) -> None:
+        held_out = _scored(corpus, transformer)
+        with autocast:
+            curve.append(Point(step, loss, *score(network, held_out, corpus.lexicon, device)))
+        if recipe.keep_best and max(curve, key=lambda point: point.f1).step == step:
+            history.best = {name: w.detach().clone() for name, w in learning(network).items()}
+
+    if recipe.keep_best and not (done or rank):
+        add_point(0, None)
+    for step, examples in enumerate(corpus.batches(done, transformer), done + 1):
         # Seeding each step makes a resumed run equal to an unbroken one.
         torch.manual_seed((recipe.seed * steps + step) * processes + rank)
-        network.train().zero_grad()
+        network.train()
         if share := examples[rank::processes]:
-            batch, gold = corpus.batch(share, device)
+            batch, gold = as_batch(share, corpus.lexicon, device)
             with autocast:
                 loss = network.loss(network(batch), gold)
-            (loss.sum() / len(examples)).backward()
+            (loss.sum() / len(examples) / recipe.batches_an_update).backward()
             losses.append(loss.mean().item())
+        if step % recipe.batches_an_update and step < steps:
+            continue
         if processes > 1:
-            _add_up_gradients(network)
-        if not nn.utils.clip_grad_norm_(network.parameters(), recipe.clip_norm).isfinite():
+            _add_up_gradients(weights)
+        if not nn.utils.clip_grad_norm_(weights, recipe.clip_norm).isfinite():
             raise InputError(
                 f"Training diverged at step {step:,}. Lower the learning rate, as with --set "
                 f"learning_rate={recipe.learning_rate / 10:g}."
             )
-        rate = min(step / max(recipe.warm_up_steps, 1), 1) * (1 - (step - 1) / steps)
-        optimiser.param_groups[0]["lr"] = recipe.learning_rate * rate
-        optimiser.step()
+        decay = min((1 - (step - 1) / steps) / recipe.decay_share, 1)
+        optimiser.update(recipe.learning_rate * min(step / max(recipe.warm_up_steps, 1), 1) * decay)
 
         if rank:
             continue
         recent = float(np.mean(losses[-100:]))
         if step in scored_at:
-            with autocast:
-                curve.append(Point(step, recent, *score(network, corpus, device)))
+            add_point(step, recent)
         if step in scored_at or time.monotonic() - saved > _SECONDS_BETWEEN_SAVES:
-            state.save(network, optimiser, step, curve)
+            history.steps_done = step
+            state.save(network, optimiser, history)
             saved = time.monotonic()
         report(Progress(step, steps, recent, curve))
-    network.eval()
+    network.eval().load_state_dict(history.best, strict=False)
     return curve
 
 
@@ -94,54 +111,66 @@ def place() -> tuple[int, int]:
     return 0, 1
 
 
-@torch.no_grad()
-def score(network: Network, corpus: Corpus, device: torch.device) -> tuple[float, float]:
-    """Exact match and F1 on the held-out articles, in percent."""
-    network.eval()
+def _scored(corpus: Corpus, transformer: Transformer | None) -> list[Example]:
+    """The held-out questions that make the learning curve, shortest first.
+
+    Those with no answer count only where the score chooses the weights.
+    """
     random = np.random.default_rng(0)
-    held_out = [example.cropped(limits.WINDOW_TOKENS, random) for example in corpus.held_out]
-    held_out.sort(key=lambda example: len(example.passage))
+    answered = [
+        example for example in corpus.held_out if len(example.places) or corpus.recipe.keep_best
+    ]
+    chosen = [
+        answered[i] for i in random.permutation(len(answered))[: corpus.recipe.scored_questions]
+    ]
+    crops = [
+        e.cropped(limits.WINDOW_TOKENS, random) for e in corpus.in_context(chosen, transformer)
+    ]
+    return sorted(crops, key=lambda example: len(example.passage))
+
+
+@torch.no_grad()
+def score(
+    network: Network, held_out: Sequence[Example], lexicon: Lexicon, device: torch.device
+) -> tuple[float, float]:
+    """Exact match and F1, in percent. If some questions have no answer, abstaining counts."""
+    network.eval()
+    may_abstain = any(example.record.unanswerable for example in held_out)
     scores = []
     for start in range(0, len(held_out), 32):
         examples = held_out[start : start + 32]
-        batch, _ = corpus.batch(examples, device)
-        pieces = batch.passage.mask.long()
-        spans = best_spans(network(batch), pieces, network.config.longest_answer, 1)
-        for example, (span,) in zip(examples, spans, strict=True):
-            record, offsets = example.record, example.offsets
+        batch, _ = as_batch(examples, lexicon, device)
+        output = network(batch)
+        spans = best_spans(output, batch.passage.mask.long(), network.config.longest_answer, 1)
+        for row, (example, (span,)) in enumerate(zip(examples, spans, strict=True)):
+            record, offsets = example.record, example.passage.offsets
             answer = record.passage[offsets[span.first, 0] : offsets[span.last, 1]]
-            golds = [gold.text for gold in record.golds]
-            scores.append((metrics.exact_match(answer, golds), metrics.f1(answer, golds)))
+            if may_abstain and output.answerable is not None and output.answerable[row] < 0:
+                answer = ""
+            scores.append(scoring.mark(record, answer) or (0.0, 0.0))
     exact, f1 = 100 * np.mean(scores, 0)
     return float(exact), float(f1)
 
 
-def _batches(
-    corpus: Corpus, recipe: Recipe, done: int, steps: int
-) -> Iterator[tuple[int, list[Example]]]:
-    step = epoch = 0
-    while step < steps:
-        order = np.random.default_rng([recipe.seed, 0, epoch])
-        for examples in corpus.epoch(recipe.batch_size, order)[: steps - step]:
-            step += 1
-            if step > done:
-                early = step <= recipe.crop_share * steps
-                length = recipe.crop_tokens if early else limits.WINDOW_TOKENS
-                crops = np.random.default_rng([recipe.seed, 1, step])
-                yield step, [example.cropped(length, crops) for example in examples]
-        epoch += 1
-
-
-def _add_up_gradients(network: Network) -> None:
-    for weight in network.parameters():
+def _add_up_gradients(weights: Sequence[Tensor]) -> None:
+    for weight in weights:
         if weight.grad is None:
             weight.grad = torch.zeros_like(weight)
         distributed.all_reduce(weight.grad)
 
 
+def _uses_eight_bits(recipe: Recipe, device: torch.device) -> bool:
+    return recipe.precision == "auto" and device.type == "cpu" and torch.cpu._is_vnni_supported()
+
+
 def _uses_bfloat16(recipe: Recipe, device: torch.device) -> bool:
-    if recipe.precision != "auto":
-        return recipe.precision == "bfloat16"
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    """Never on a GPU, where autocast would run the LSTMs in float16, with no loss scaling."""
+    if recipe.precision != "bfloat16":
+        is_quicker = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        return recipe.precision == "auto" and is_quicker
+    has_kernels = torch.backends.mkldnn.is_available() and (
+        torch.ops.mkldnn._is_mkldnn_bf16_supported()
+    )
+    if not (device.type == "cpu" and has_kernels):
+        raise InputError(f"This {device.type} cannot train in bfloat16. Use --set precision=auto.")
+    return True

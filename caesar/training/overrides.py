@@ -1,45 +1,33 @@
 """Choosing a recipe by name, and changing its values."""
 
-import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import asdict, replace
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field, TypeAdapter, ValidationError
 
 from caesar import limits
 from caesar.errors import InputError
+from caesar.model.transformer import HEAD_SIZE
 from caesar.reader.checkpoint import Card
 from caesar.reader.summariser import SELECTORS
 from caesar.training.recipes import RECIPES, Recipe
 
-Rule = tuple[str, Callable[[Any], bool]]
-
-
-def _one_of(*choices: str) -> Rule:
-    return " or ".join(choices), lambda value: value in choices
-
-
-def _between(least: float, most: float) -> Rule:
-    return f"from {least:,} to {most:,}", lambda value: least <= value <= most
-
-
-_POSITIVE: Rule = ("above 0", lambda value: 0 < value < math.inf)
-_ANYTHING: Rule = ("", lambda value: True)
-_RULES: dict[str, Rule] = {
-    "architecture": _ANYTHING,
-    "hidden": ("a multiple of 2 from 2 to 2,048", lambda value: value in range(2, 2049, 2)),
-    "dropout": _between(0, 0.9),
-    "longest_answer": _between(1, limits.WINDOW_TOKENS),
-    "tuned_words": _between(0, 100_000),
-    "weight_decay": _between(0, 1),
-    "warm_up_steps": _between(0, 10**9),
-    "crop_share": _between(0, 1),
-    "held_out_share": _between(0, 0.9),
-    "seed": _between(0, 10**6),
-    "summary_length": _between(1, limits.WINDOW_TOKENS),
-    "precision": _one_of("auto", "float32", "bfloat16"),
-    "selector": _one_of(*SELECTORS),
+_BOUNDS: dict[str, dict[str, Any]] = {
+    "hidden": {"ge": 2, "le": 2_048, "multiple_of": 2},
+    "context_size": {"gt": 0, "le": 1_024, "multiple_of": HEAD_SIZE},
+    "context_layers": {"gt": 0, "le": 24},
+    "longest_answer": {"gt": 0, "le": limits.WINDOW_TOKENS},
+    "summary_length": {"gt": 0, "le": limits.WINDOW_TOKENS},
+    "decay_share": {"gt": 0, "le": 1},
+    "selector": {"pattern": f"^({'|'.join(SELECTORS)})$"},
+    "precision": {"pattern": "^(auto|float32|bfloat16)$"},
+    **{name: {"ge": 0, "le": 0.9} for name in ("dropout", "held_out_share", "removed_share")},
+    **{name: {"ge": 0, "le": 1} for name in ("weight_decay", "crop_share", "retyped_share")},
+    **{name: {"ge": 0, "le": 10**6} for name in ("tuned_words", "warm_up_steps", "seed")},
 }
-_KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "a name"}
+"""Any other number must be above 0."""
+_PATHS = ("transformer", "warm_start")
 
 
 def named(name: str) -> Recipe:
@@ -64,14 +52,15 @@ def for_fine_tuning(recipe: Recipe, card: Card) -> Recipe:
         warm_up_steps=10,
         crop_share=0.0,
         held_out_share=0.15,
+        keep_best=True,
     )
 
 
 def override(recipe: Recipe, settings: Iterable[str]) -> Recipe:
     """Apply settings such as `epochs=1` or `dropout=0.3` to a recipe and to its model."""
     for setting in settings:
-        name, _, text = (part.strip().lower() for part in setting.partition("="))
-        name = name.replace("-", "_")
+        name, _, text = (part.strip() for part in setting.partition("="))
+        name = name.lower().replace("-", "_")
         values = asdict(recipe)
         of_model = values.pop("model")
         if name in of_model:
@@ -87,11 +76,11 @@ def override(recipe: Recipe, settings: Iterable[str]) -> Recipe:
 
 
 def _parse(name: str, text: str, kind: type) -> Any:
+    if name == "vector_size":
+        raise InputError("vector_size follows the table of vectors. Choose that with --vectors.")
+    positive = {"gt": 0, "le": 10**9} if kind in (int, float) else {}
+    rule = TypeAdapter[Any](Annotated[kind, Field(**_BOUNDS.get(name, positive))])
     try:
-        value = {"true": True, "false": False}[text] if kind is bool else kind(text)
-    except (KeyError, ValueError) as error:
-        raise InputError(f"{name} must be {_KINDS[kind]}, not {text!r}.") from error
-    wanted, allows = _RULES.get(name, _ANYTHING if kind is bool else _POSITIVE)
-    if not allows(value):
-        raise InputError(f"{name} must be {wanted}, not {text!r}.")
-    return value
+        return rule.validate_python(text if name in _PATHS else text.lower())
+    except ValidationError as error:
+        raise InputError(f"{name} cannot be {text!r}. {error.errors()[0]['msg']}.") from error

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from caesar.model import architecture
 from caesar.model.network import Config
 
 
@@ -10,7 +11,12 @@ class Recipe:
     model: Config
     epochs: float = 3.0
     batch_size: int = 32
-    """Questions in one update, over all processes together."""
+    """Questions in one step, over all processes together."""
+    batches_an_update: int = 1
+    muon: bool = False
+    """Update the weight matrices by Muon, which learns more from few steps than AdamW does."""
+    decay_share: float = 1.0
+    """Over this last share of the steps the learning rate falls to zero."""
     learning_rate: float = 0.002
     weight_decay: float = 0.05
     warm_up_steps: int = 100
@@ -19,13 +25,30 @@ class Recipe:
     crop_share: float = 0.6
     """For this first share of the steps each passage is cropped, which halves their cost."""
     precision: str = "auto"
-    """`float32`, `bfloat16`, or `auto`: bfloat16 where the hardware has it."""
+    """`float32`, `bfloat16`, or `auto`: where a CPU is quicker so, bfloat16 for the network and 8
+    bits for its frozen transformer."""
     held_out_share: float = 0.05
     scorings: int = 6
     """How many times the held-out articles are scored, for the learning curve."""
+    scored_questions: int = 5_000
+    """The most held-out questions in one such scoring."""
+    keep_best: bool = False
+    """Score the starting weights too, and end with whichever weights scored best."""
     seed: int = 0
     selector: str = "align"
     summary_length: int = 500
+    retyped_share: float = 0.0
+    """Of the rows in a batch, how many are rewritten as people type."""
+    removed_share: float = 0.0
+    """Of the rows with an answer, how many lose it: for a network that can abstain."""
+    transformer: str = ""
+    """For a network that has one: the hub name or folder of the BERT that fills it."""
+    warm_start: str = ""
+    """A reader that lends its weights to the parts that it shares with this one."""
+
+    @property
+    def abstains(self) -> bool:
+        return architecture(self.model.architecture).abstains
 
 
 def _comparison(architecture: str) -> Recipe:
@@ -40,6 +63,21 @@ def _comparison(architecture: str) -> Recipe:
 
 
 RECIPES = {
+    "caesar-context": Recipe(
+        Config("caesar_context", hidden=128),
+        epochs=2.0,
+        batches_an_update=2,
+        muon=True,
+        decay_share=0.55,
+        warm_up_steps=40,
+        crop_share=0.8,
+        scorings=2,
+        scored_questions=1_500,
+        retyped_share=0.3,
+        removed_share=0.06,
+        transformer="intfloat/e5-small-v2",
+        warm_start="caesar-plus",
+    ),
     "caesar": Recipe(
         Config("caesar", hidden=200),
         learning_rate=0.001,

@@ -1,6 +1,6 @@
 """What a killed run needs in order to carry on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,33 +16,48 @@ class Point(NamedTuple):
     """One point of the learning curve. The scores are on the held-out articles, in percent."""
 
     step: int
-    loss: float
+    loss: float | None
+    """None at step 0."""
     exact_match: float
     f1: float
+
+
+@dataclass
+class History:
+    steps_done: int = 0
+    curve: list[Point] = field(default_factory=list)
+    best: dict[str, Tensor] = field(default_factory=dict)
+    """The weights at the curve's highest point, for a run that keeps those."""
+
+
+def learning(network: nn.Module) -> dict[str, Tensor]:
+    """The weights that are not frozen."""
+    return {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
 
 
 @dataclass(frozen=True)
 class RunState:
     path: Path
 
-    def save(self, network: nn.Module, optimiser: Optimizer, step: int, curve: list[Point]) -> None:
-        tensors = {f"network/{name}": weight for name, weight in network.state_dict().items()}
-        for number, values in optimiser.state_dict()["state"].items():
-            tensors |= {f"optimiser/{number}/{name}": value for name, value in values.items()}
-        _FILE.save(self.path, {"step": step, "curve": curve}, tensors)
+    def save(self, network: nn.Module, optimiser: Optimizer, history: History) -> None:
+        parts = {"network": learning(network), "best": history.best}
+        parts |= {f"optimiser/{n}": part for n, part in optimiser.state_dict()["state"].items()}
+        tensors = {f"{key}/{name}": v for key, part in parts.items() for name, v in part.items()}
+        _FILE.save(self.path, {"step": history.steps_done, "curve": history.curve}, tensors)
 
-    def restore(self, network: nn.Module, optimiser: Optimizer) -> tuple[int, list[Point]]:
-        """Load what was saved, if anything was. Returns the steps done and the curve so far."""
+    def restore(self, network: nn.Module, optimiser: Optimizer) -> History:
+        """Load what was saved, if anything was."""
         if not self.path.exists():
-            return 0, []
+            return History()
         header, tensors = _FILE.load(self.path)
-        network.load_state_dict(_under("network/", tensors))
+        network.load_state_dict(_under("network/", tensors), strict=False)
         saved = optimiser.state_dict()
         for number in saved["param_groups"][0]["params"]:
             if values := _under(f"optimiser/{number}/", tensors):
                 saved["state"][number] = values
         optimiser.load_state_dict(saved)
-        return header["step"], [Point(*point) for point in header["curve"]]
+        curve = [Point(*point) for point in header["curve"]]
+        return History(header["step"], curve, _under("best/", tensors))
 
 
 def _under(prefix: str, tensors: dict[str, Tensor]) -> dict[str, Tensor]:

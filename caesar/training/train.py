@@ -11,7 +11,7 @@ import torch
 from torch import distributed
 
 from caesar import model
-from caesar.data.records import Record
+from caesar.data.records import DataSet
 from caesar.errors import InputError
 from caesar.model.network import Network
 from caesar.reader import checkpoint
@@ -19,19 +19,20 @@ from caesar.reader.calibration import Calibration
 from caesar.reader.checkpoint import Card
 from caesar.reader.reader import Reader
 from caesar.system import devices
-from caesar.training import loop
+from caesar.training import loop, pretrained
 from caesar.training.calibrate import calibrate
 from caesar.training.corpus import Corpus
 from caesar.training.recipes import Recipe
 from caesar.training.state import RunState
 from caesar.words.lexicon import Lexicon
 
+_STANDARDISED_ON = 150  # rows
+
 
 @dataclass(frozen=True)
 class Run:
     recipe: Recipe
-    records: Sequence[Record]
-    data_name: str
+    data: Sequence[DataSet]
     lexicon: Lexicon
     out: Path
     state_folder: Path
@@ -44,9 +45,17 @@ class Run:
         digest = hashlib.sha256(repr((self.recipe, self.lexicon.fingerprints)).encode())
         if self.start_from:
             digest.update(checkpoint.locate(self.start_from).read_bytes())
-        for record in self.records:
+        for record in (record for data in self.data for record in data.records):
             digest.update(
-                repr((record.title, record.passage, record.question, record.golds)).encode()
+                repr(
+                    (
+                        record.title,
+                        record.passage,
+                        record.question,
+                        record.golds,
+                        record.unanswerable,
+                    )
+                ).encode()
             )
         return RunState(self.state_folder / f"{self.out.stem}-{digest.hexdigest()[:12]}.state")
 
@@ -58,8 +67,8 @@ def train(
     tell: Callable[[str], None] = lambda notice: None,
 ) -> Card | None:
     """Train, calibrate and save. Of several processes, only the first reports and saves."""
-    network, calibration = _starting_point(run)
-    corpus = Corpus.prepare(run.records, run.lexicon, run.recipe.held_out_share)
+    corpus = Corpus([data.records for data in run.data], run.lexicon, run.recipe)
+    network, calibration = _starting_point(run, corpus)
     state = run.state
     with _processes(devices.choose(device)) as chosen:
         first = loop.place()[0] == 0
@@ -67,8 +76,10 @@ def train(
             for notice in _plan(run, corpus, chosen, state):
                 tell(notice)
         try:
-            curve = loop.fit(network, corpus, run.recipe, chosen, state, report)
-        except torch.OutOfMemoryError as error:
+            curve = loop.fit(network, corpus, chosen, state, report)
+        except RuntimeError as error:
+            if not devices.is_out_of_memory(error):
+                raise
             raise InputError(
                 "The GPU ran out of memory. Lower the batch size (--set batch_size=8) or use "
                 "--device cpu."
@@ -88,7 +99,7 @@ def train(
         calibration=calibration,
         recipe=asdict(run.recipe),
         data={
-            "name": run.data_name,
+            "name": ", ".join(data.name for data in run.data),
             "training_questions": len(corpus.training),
             "held_out_questions": len(held_out),
             "held_out_articles": sorted({record.title for record in held_out} - {""}),
@@ -98,31 +109,51 @@ def train(
     )
     reader = Reader(card, network.half().float(), run.lexicon, chosen)  # as it will be stored
     others = [example.record for example in corpus.training]
-    card = replace(card, calibration=calibrate(reader, held_out, others))
+    card = replace(card, calibration=calibrate(reader, corpus.held_out_records, others))
     checkpoint.save(run.out, card, network)
     state.path.unlink()
     return card
 
 
-def _starting_point(run: Run) -> tuple[Network, Calibration]:
+def outcome(card: Card) -> str:
+    """The held-out score of the weights that were kept, and of those that the run began with."""
+    if not card.recipe["keep_best"]:
+        return f"with held-out F1 {card.curve[-1]['f1']:.1f}."
+    before, best = card.curve[0], max(card.curve, key=lambda point: point["f1"])
+    if best is before:
+        return (
+            f"with the weights that it began with: no step raised held-out F1 above "
+            f"{before['f1']:.1f}. Try more questions, or another learning_rate."
+        )
+    return (
+        f"with the weights of step {best['step']:,}: held-out F1 rose from {before['f1']:.1f} "
+        f"to {best['f1']:.1f}."
+    )
+
+
+def _starting_point(run: Run, corpus: Corpus) -> tuple[Network, Calibration]:
     torch.manual_seed(run.recipe.seed)
     network = model.build(run.recipe.model)
-    if run.start_from is None:
+    if network.transformer and not run.start_from:
+        sample = corpus.training[:: len(corpus.training) // _STANDARDISED_ON + 1]
+        texts = [text.words.split(" ") for e in sample for text in (e.passage, e.question)]
+        pretrained.fill(network.transformer, run.recipe.transformer, texts)
+    if not (lender := run.start_from or run.recipe.warm_start):
         return network, Calibration()
-    card, trained = checkpoint.load(run.start_from, run.lexicon)
+    card, trained = checkpoint.load(lender, run.lexicon)
     try:
-        network.load_state_dict(trained.state_dict())
+        network.load_state_dict(trained.state_dict(), strict=bool(run.start_from))
     except RuntimeError as error:
         raise InputError(
             f"The weights of {card.name} do not fit this network. When fine-tuning, leave the "
-            "architecture and its sizes as they are."
+            "architecture and its sizes as they are. To train from nothing, use --set warm_start=."
         ) from error
-    return network, card.calibration
+    return network, card.calibration if run.start_from else Calibration()
 
 
 def _plan(run: Run, corpus: Corpus, device: torch.device, state: RunState) -> Iterator[str]:
     used = len(corpus.training) + len(corpus.held_out)
-    if left_out := len(run.records) - used:
+    if left_out := sum(len(data.records) for data in run.data) - used:
         yield f"Left out {left_out:,} questions that have no gold answer in their passage."
     yield (
         f"Training on {len(corpus.training):,} questions, with {len(corpus.held_out):,} held out, "

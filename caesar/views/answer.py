@@ -133,8 +133,8 @@ def working(reading: Reading) -> str:
     if not math.isclose(start * end, span.probability, rel_tol=1e-3):
         return ""
     return (
-        f"Here the chance of starting at “{tokens[inside[0]].text}” ({markup.percent(start)}), "
-        f"times that of ending at “{tokens[inside[-1]].text}” ({markup.percent(end)}), gives the "
+        f"Here the chance of starting at “{tokens[inside[0]].word}” ({markup.percent(start)}), "
+        f"times that of ending at “{tokens[inside[-1]].word}” ({markup.percent(end)}), gives the "
         f"span {markup.percent(span.probability)}."
     )
 

@@ -117,7 +117,7 @@ def attention(pair: Sequence[Reading], grid: Grid, names: Sequence[str]) -> Figu
         return token_charts.attention(pair, grid, names=names)
     grids = [np.asarray(reading.affinity) for reading in pair]
     scaled = [values / (np.abs(values).max() or 1) for values in grids]
-    words = [token.text for token in pair[0].question_tokens]
+    words = [token.word for token in pair[0].question_tokens]
     return token_charts.heatmap(pair, scaled, words, names=names)
 
 

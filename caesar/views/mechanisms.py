@@ -76,7 +76,7 @@ def direction_chart(reading: Reading) -> Figure:
     return token_charts.heatmap(
         [reading, reading],
         list(reading.trace["directed_attention"]),
-        [token.text for token in reading.question_tokens],
+        [token.word for token in reading.question_tokens],
         names=["Reading forwards", "Reading backwards"],
     )
 
@@ -101,7 +101,7 @@ def shades(reading: Reading, values: Array) -> dict[int, float]:
 def extremes(reading: Reading, values: Array) -> str:
     """The key to `shades`."""
     least, most = (
-        f"{values[row]:.2f} (“{reading.tokens[reading.window[row]].text[:40]}”)"
+        f"{values[row]:.2f} (“{reading.tokens[reading.window[row]].word[:40]}”)"
         for row in (values.argmin(), values.argmax())
     )
     return f"Here the colour runs from {least} to {most}."

@@ -78,7 +78,7 @@ def question(reading: Reading) -> str:
         <div class="question" role="group" aria-label="Words asked">
         {%- for token in reading.question_tokens %}<span data-column="{{ loop.index0 }}"
           class="word{{ ' unknown' if loop.index0 in reading.unknown_question_tokens }}"
-          >{{ token.text }}</span> {% endfor -%}
+          >{{ token.word }}</span> {% endfor -%}
         </div></div>""",
         reading=reading,
         hint=_hint(reading),

@@ -110,7 +110,7 @@ def _outside_answer(reading: Reading) -> list[int]:
 
 def _mentions(reading: Reading) -> list[str]:
     """A name of its own for each row: a word that is repeated is "the (2 of 5)"."""
-    words = [token.text for token in reading.window_tokens]
+    words = [token.word for token in reading.window_tokens]
     total, seen, names = Counter(map(str.casefold, words)), Counter[str](), []
     for word in words:
         seen[folded := word.casefold()] += 1

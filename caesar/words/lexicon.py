@@ -86,6 +86,12 @@ class Lexicon:
             mask=torch.arange(len(padded)) > 0,
         )
 
+    def words(self, texts: Sequence[Entries], multiple: int, device: torch.device) -> Words:
+        """`texts` as one batch, filled out to a `multiple` of columns."""
+        stops = np.cumsum([len(entries) for entries in texts]) + 1
+        rows = [np.arange(stop - len(text), stop) for text, stop in zip(texts, stops, strict=True)]
+        return self.vocabulary(np.concatenate(texts)).take(pad(rows, multiple), device)
+
     def _describe(self, word: str) -> bytes:
         folded, row = fold(word), self.vectors.row(word)
         shape = (
@@ -115,6 +121,12 @@ def pad(rows: Sequence[NDArray[np.int64]], multiple: int = 1) -> Tensor:
     for target, row in zip(padded, rows, strict=True):
         target[: len(row)] = row
     return torch.from_numpy(padded)
+
+
+def pad_vectors(texts: Sequence[Tensor], multiple: int = 1) -> Tensor:
+    """`pad` for texts that have a vector for each token."""
+    padded = torch.nn.utils.rnn.pad_sequence(list(texts), batch_first=True)
+    return torch.nn.functional.pad(padded, (0, 0, 0, -padded.shape[1] % multiple))
 
 
 def _hash(word: str) -> int:

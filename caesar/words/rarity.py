@@ -26,7 +26,7 @@ class Rarity:
 
     @staticmethod
     def count(passages: Iterable[str]) -> "Rarity":
-        held = [{fold(token.text) for token in text.tokenise(passage)} for passage in passages]
+        held = [{fold(token.word) for token in text.tokenise(passage)} for passage in passages]
         counts = Counter(word for words in held for word in words)
         ordered = sorted(counts.items(), key=lambda entry: (-entry[1], entry[0]))
         return Rarity(len(held), {word: count for word, count in ordered if count > 1})

@@ -25,7 +25,11 @@ def test_cuda_agrees_with_the_cpu(name):
             vocabulary = lexicon.vocabulary(lexicon.entries(text.split()))
             return vocabulary.take(torch.arange(1, len(text.split()) + 1)[None], device)
 
-        output = network.to(device)(Batch(words(PASSAGE), words(QUESTION)))
+        context = None
+        if transformer := network.to(device).transformer:
+            texts = [text.lower().split() for text in (PASSAGE, QUESTION)]
+            context = tuple(vectors[None] for vectors in transformer.read(texts))
+        output = network(Batch(words(PASSAGE), words(QUESTION), context=context))
         return torch.cat([output.start, output.end]).exp().cpu()
 
     torch.testing.assert_close(run("cuda"), run("cpu"), atol=5e-3, rtol=0)

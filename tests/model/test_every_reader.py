@@ -1,18 +1,18 @@
 """What holds for every shipped reader, whatever its architecture."""
 
 import json
-from dataclasses import asdict, fields, replace
+from dataclasses import fields, replace
 
 import numpy as np
 import pytest
 import torch
 
 from caesar import Reader, model
-from caesar.model.network import Batch, Gold, Words
+from caesar.model.network import Batch, Config, Gold, Words
 from caesar.reader import checkpoint
-from caesar.training.recipes import RECIPES
+from caesar.training.recipes import RECIPES, Recipe
 
-EIGHT = sorted(RECIPES.keys() - {"caesar", "caesar-plus", "baseline"})
+EIGHT = sorted(RECIPES.keys() - {"caesar", "caesar-plus", "caesar-context", "baseline"})
 PAIRS = [
     ("  The kiln is cold.\r\n\r\n\tIt was built by  Oda Venn \n", "Who built the kiln?"),
     ("Zinc", "What?"),
@@ -27,9 +27,9 @@ def name(request):
     return request.param
 
 
-@pytest.fixture
-def each(name):
-    return Reader.load(name, "cpu")
+@pytest.fixture(params=checkpoint.shipped())
+def each(request):
+    return Reader.load(request.param, "cpu")
 
 
 def test_every_span_is_a_quotation_and_every_distribution_sums_to_one(each):
@@ -69,12 +69,13 @@ def padded(lexicon):
     )
     passage = torch.tensor([[1, 2, 3, 4, 5, 6, 7], [1, 3, 5, 0, 0, 0, 0]])
     question = torch.tensor([[8, 3, 4, 5, 9], [8, 3, 0, 0, 0]])
-    return Batch(*(vocabulary.take(text, torch.device("cpu")) for text in (passage, question)))
+    words = [vocabulary.take(text, torch.device("cpu")) for text in (passage, question)]
+    return Batch(*words, context=tuple(each.vectors[:, :, :32] for each in words))
 
 
 def small(name):
     torch.manual_seed(0)
-    return model.build(replace(RECIPES[name].model, hidden=8, dropout=0.0))
+    return model.build(replace(RECIPES[name].model, hidden=8, dropout=0.0, context_size=32))
 
 
 def test_padding_gets_no_probability_and_changes_nothing(name, padded):
@@ -82,10 +83,13 @@ def test_padding_gets_no_probability_and_changes_nothing(name, padded):
         return Words(*(getattr(words, column.name)[1:, :length] for column in fields(words)))
 
     network = small(name).eval()
+    context = padded.context[0][1:, :3], padded.context[1][1:, :2]
     output, alone = (
         network(padded),
-        network(Batch(second(padded.passage, 3), second(padded.question, 2))),
+        network(Batch(second(padded.passage, 3), second(padded.question, 2), context=context)),
     )
+    if network.abstains:
+        torch.testing.assert_close(output.answerable[1:], alone.answerable, atol=1e-4, rtol=0)
     for ours, expected in ((output.start, alone.start), (output.end, alone.end)):
         assert not ours[1, 3:].exp().any()
         torch.testing.assert_close(ours[1, :3], expected[0], atol=1e-4, rtol=0)
@@ -103,9 +107,9 @@ def test_a_few_steps_lower_the_loss(name, padded):
     assert losses[-1] < losses[0] / 2
 
 
-def test_each_checkpoint_was_trained_by_its_recipe(name):
-    card = checkpoint.card(name)
-    assert card.recipe == asdict(RECIPES[name])
+def test_each_checkpoint_was_trained_by_its_recipe(each):
+    card, name = each.card, each.name
+    assert Recipe(**{**card.recipe, "model": Config(**card.recipe["model"])}) == RECIPES[name]
     assert card.curve
 
 

@@ -55,7 +55,7 @@ def test_a_checkpoint_that_is_cut_short_is_refused(tmp_path, kept):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"version": 2}, r"format 2.*Upgrade CAESAR"),
+        ({"version": 3}, r"format 3.*Upgrade CAESAR"),
         ({"config": {"architecture": "later"}}, r"no architecture 'later'.*upgrade CAESAR"),
         ({"config": {"architecture": "caesar", "hidden": "wide"}}, "damaged"),
         ({"config": None}, "damaged"),

@@ -134,7 +134,7 @@ def test_no_answer_runs_from_a_headline_into_its_byline(reader, gap):
 
 
 def test_an_answer_may_cross_a_line_that_only_wraps(reader):
-    reading = reader.read("the\nmill", "What?")
+    reading = reader.read("We saw it at the\nmill", "Where did we see it?")
     assert "the\nmill" in {span.text for span in (reading.answer, *reading.alternatives)}
 
 

@@ -91,7 +91,7 @@ def additions(scene: Scene, pick: Pick) -> Exhibit:
 def _looks(reading: Reading, column: int) -> list[Bar]:
     shares = np.asarray(reading.passage_attention)[:, column]
     return [
-        Bar(reading.tokens[reading.window[row]].text, float(shares[row]), percent(shares[row]))
+        Bar(reading.tokens[reading.window[row]].word, float(shares[row]), percent(shares[row]))
         for row in np.argsort(-shares, kind="stable")[:_LOOKED_AT]
     ]
 
@@ -100,7 +100,7 @@ def _affinity(scene: Scene, column: int) -> Sum:
     reader, reading = scene.load(scene.default), scene.improved
     trace, scores = reading.trace, np.asarray(reading.affinity)[:, column]
     row = int(scores.argmax())
-    word, asked = reading.tokens[reading.window[row]].text, scene.asked[column]
+    word, asked = reading.tokens[reading.window[row]].word, scene.asked[column]
     encodings = float(trace["passage_encoding"][row] @ trace["question_encoding"][column])
     cosine = trace["passage_vectors"][row] @ trace["question_vectors"][column] / VECTOR_LENGTH**2
     stems = reader.lexicon.entries([word, asked])["stem"]

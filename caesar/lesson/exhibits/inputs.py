@@ -124,7 +124,7 @@ def summariser(scene: Scene, pick: Pick) -> Exhibit:
         ),
         f'<div class="picker">{marked}</div>',
     ]
-    words = [reading.tokens[index].text for index in sentences[row].tokens]
+    words = [reading.tokens[index].word for index in sentences[row].tokens]
     pooled = [table.published(table.rows(each)).max(0) for each in (words, scene.asked)]
     facts = {
         "length": reading.summary_length,

@@ -1,22 +1,27 @@
 """Our own networks, on texts of any length, with each text's results cut out of the batch."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
-import numpy as np
 import torch
+from torch import Tensor
 
-from caesar.model.network import Batch, Network, Words
+from caesar.model import architecture
+from caesar.model.network import Batch, Network
 from caesar.model.packing import pack
 from caesar.model.spans import best_spans
+from caesar.model.transformer import Transformer
 from caesar.reader.backend import SPANS, Backend, Job, Result
 from caesar.reader.backends.placement import Placement, array
 from caesar.reader.checkpoint import Card
+from caesar.reader.document import Document
 from caesar.reading import Array, ReaderInfo
-from caesar.words.lexicon import Entries, Lexicon, pad
+from caesar.words.lexicon import Lexicon, pad, pad_vectors
+from caesar.words.vectors import fold
 
 _WIDTH_STEP = 8  # a CPU compiles kernels for each new shape, so few shapes are quicker
+_PASSAGES_KEPT = 64  # at most 50 MB
 
 
 def describe(card: Card) -> ReaderInfo:
@@ -29,6 +34,7 @@ def describe(card: Card) -> ReaderInfo:
         card.summary_length,
         card.config.longest_answer,
         calibrated=True,
+        can_abstain=architecture(card.config.architecture).abstains,
         word_vectors=True,
         pointer=card.config.architecture.startswith("caesar"),
         flattens=True,
@@ -64,9 +70,11 @@ class NetworkBackend(Backend):
         flatten: bool,
     ) -> list[Result]:
         multiple = 1 if trace else _WIDTH_STEP
-        passage = self._words([job.passage.entries[job.window] for job in jobs], multiple, device)
-        question = self._words([job.question.entries for job in jobs], multiple, device)
-        output = network(Batch(passage, question, flatten))
+        passage = self.lexicon.words(
+            [job.passage.entries[job.window] for job in jobs], multiple, device
+        )
+        question = self.lexicon.words([job.question.entries for job in jobs], multiple, device)
+        output = network(Batch(passage, question, flatten, _context(network, jobs, multiple)))
         stretches = pad([job.stretches for job in jobs], multiple)
         spans = best_spans(output, stretches.to(device), network.config.longest_answer, SPANS)
 
@@ -81,10 +89,26 @@ class NetworkBackend(Backend):
         for row, job in enumerate(jobs):
             m, n = len(job.window), len(job.question.tokens)
             cut = (None if grid is None else grid[row, :m, :n] for grid in grids)
-            results.append(Result(spans[row], start[row, :m], end[row, :m], *cut, trace=inner))
+            found = Result(spans[row], start[row, :m], end[row, :m], *cut, trace=inner)
+            if output.answerable is not None:
+                found = replace(found, no_answer=(-output.answerable[row]).sigmoid().item())
+            results.append(found)
         return results
 
-    def _words(self, texts: Sequence[Entries], multiple: int, device: torch.device) -> Words:
-        stops = np.cumsum([len(entries) for entries in texts]) + 1
-        rows = [np.arange(stop - len(text), stop) for text, stop in zip(texts, stops, strict=True)]
-        return self.lexicon.vocabulary(np.concatenate(texts)).take(pad(rows, multiple), device)
+
+def _context(network: Network, jobs: Sequence[Job], multiple: int) -> tuple[Tensor, Tensor] | None:
+    if not (transformer := network.transformer):
+        return None
+    passages = [_in_context(transformer, _folded(job.passage, job.window)) for job in jobs]
+    asked = [_folded(job.question, range(len(job.question.tokens))) for job in jobs]
+    return pad_vectors(passages, multiple), pad_vectors(transformer.read(asked), multiple)
+
+
+@lru_cache(maxsize=_PASSAGES_KEPT)
+def _in_context(transformer: Transformer, words: tuple[str, ...]) -> Tensor:
+    """A passage goes through the transformer once, whatever is asked of it and by whom."""
+    return transformer.read([words])[0]
+
+
+def _folded(text: Document, indexes: Iterable[int]) -> tuple[str, ...]:
+    return tuple(fold(text.tokens[index].word) for index in indexes)

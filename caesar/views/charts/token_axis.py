@@ -34,7 +34,7 @@ class TokenAxis:
 
     @cached_property
     def words(self) -> list[str]:
-        return ["[…]" if i == _GAP else self._first.tokens[i].text for i in self.tokens]
+        return ["[…]" if i == _GAP else self._first.tokens[i].word for i in self.tokens]
 
     def spread(self, reading: Reading, values: ArrayLike) -> NDArray[np.float32]:
         """`values`, a row for each token of the window, as a row for each column. NaN if unread."""

@@ -119,7 +119,7 @@ def pointer(
 
 
 def _question(reading: Reading) -> list[str]:
-    return [token.text for token in reading.question_tokens]
+    return [token.word for token in reading.question_tokens]
 
 
 def _room(labels: Sequence[str]) -> int:

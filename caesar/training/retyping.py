@@ -1,0 +1,123 @@
+"""Training rows as people really type and paste them, and rows whose answer has been taken away.
+
+Each function gives a new record, or the same one where it does not fit.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from random import Random
+
+from caesar.data.records import GoldAnswer, Record
+from caesar.text import tokens as text
+
+Retyping = Callable[[Record, Random], Record]
+
+_SMALL = re.compile(
+    r"\b(an?|the|is|are|was|were|do|does|did|has|have|had|be|been|of|to|that|this|there|it)\b\s*",
+    re.IGNORECASE,
+)
+_ASKING = re.compile(r"\b(what|which)\b\s*", re.IGNORECASE)
+_BEFORE = (
+    *("Can you tell me ", "Could you please tell me ", "Do you know ", "I was wondering "),
+    *("I'd like to know ", "Please tell me ", "Hi, ", "Hello! Quick question: "),
+    *("Sorry to bother you, but ", "According to the text, ", "From the passage, ", "So "),
+    *("Ok, and ", "Tell me ", "Any idea ", "I need to find out ", "Hey there, "),
+)
+_AFTER = ("", "", "", " Thanks!", " Thank you.", " please")
+_SPEAKERS = ("Ana", "Ben", "Chloe", "Dev", "Me", "Omar", "Priya", "Sam", "Tom", "Yuki", "user")
+_KEYS = "qwertyuiop asdfghjkl zxcvbnm"
+
+
+def casual(record: Record, random: Random) -> Record:
+    """No question mark, and mostly no capitals."""
+    question = record.question.rstrip("? ")
+    return replace(record, question=question.lower() if random.random() < 0.8 else question)
+
+
+def typo(record: Record, random: Random) -> Record:
+    question = record.question
+    words = list(re.finditer(r"[A-Za-z]{3,}", question))
+    if not words:
+        return record
+    word = random.choice(words)
+    at = random.randrange(word.start(), word.end() - 1)
+    this, then = question[at], question[at + 1]
+    key = _KEYS.index(then.lower())
+    beside = random.choice((_KEYS[key - 1 : key] + _KEYS[key + 1 : key + 2]).strip())
+    slip = random.choice([then + this, this, this + then + then, this + beside])
+    return replace(record, question=question[:at] + slip + question[at + 2 :])
+
+
+def keywords(record: Record, random: Random) -> Record:
+    question = _SMALL.sub("", record.question.rstrip("? "))
+    if random.random() < 0.6:
+        question = _ASKING.sub("", question)
+    return replace(record, question=question.lower()) if len(question.split()) > 1 else record
+
+
+def polite(record: Record, random: Random) -> Record:
+    before, question = random.choice(_BEFORE), record.question.strip()
+    question = before + question[0].lower() + question[1:] + random.choice(_AFTER)
+    return replace(record, question=question.lower() if random.random() < 0.3 else question)
+
+
+def one_case(record: Record, random: Random) -> Record:
+    """The passage in capitals, or with none."""
+    passage = record.passage.upper() if random.random() < 0.6 else record.passage.lower()
+    return replace(record, passage=passage) if len(passage) == len(record.passage) else record
+
+
+def chat(record: Record, random: Random) -> Record:
+    """Each sentence on its own line, after a speaker's name or a number."""
+    speakers, form = (
+        random.sample(_SPEAKERS, 2),
+        random.choice(["{0}: ", "[9:{1:02}] {0}: ", "{1}. "]),
+    )
+    parts = [
+        (start, end, "\n" * (number > 1) + form.format(speakers[number % 2], number))
+        for number, (start, end) in enumerate(_sentences(record.passage), 1)
+    ]
+    passage, golds = "", []
+    for start, end, label in parts:
+        shift = len(passage) + len(label) - start
+        passage += label + record.passage[start:end]
+        golds += [
+            GoldAnswer(gold.text, first + shift)
+            for gold in record.golds
+            for first, last in gold.places
+            if start <= first and last <= end
+        ]
+    return replace(record, passage=passage, golds=tuple(golds))
+
+
+def without_answer(record: Record) -> Record:
+    """Every sentence that holds a gold answer goes, and the question then has none."""
+    places = [place for gold in record.golds for place in gold.places]
+    for gold in record.gold_texts:
+        again = re.finditer(rf"(?<!\w){re.escape(gold)}(?!\w)", record.passage, re.IGNORECASE)
+        places += [match.span() for match in again]
+    kept = [
+        record.passage[start:end]
+        for start, end in _sentences(record.passage)
+        if not any(first < end and last > start for first, last in places)
+    ]
+    return elsewhere(record, " ".join(kept)) if kept and places else record
+
+
+def elsewhere(record: Record, passage: str) -> Record:
+    """The question put to a passage that does not answer it."""
+    if any(gold.lower() in passage.lower() for gold in record.gold_texts):
+        return record
+    return replace(record, passage=passage, golds=(), unanswerable=True)
+
+
+def retype(record: Record, random: Random) -> Record:
+    # Case and marks cost nothing to encode again, and the other changes do.
+    ways: Sequence[Retyping] = (casual, typo, keywords, polite, one_case, chat)
+    return random.choices(ways, (8, 4, 3, 2.5, 4, 0.5))[0](record, random)
+
+
+def _sentences(passage: str) -> list[tuple[int, int]]:
+    tokens, sentences = text.split(passage)
+    return [(tokens[indexes[0]].start, tokens[indexes[-1]].end) for indexes in sentences]
