@@ -44,7 +44,7 @@ def _pointer(*stressed: str) -> tuple[Quotation, ...]:
 
 
 STEPS = {
-    "tokens": Step(inputs.tokens, (Quotation("caesar.text.tokens:tokenise"),)),
+    "tokens": Step(inputs.tokens, (Quotation("caesar.text.tokens:split"),)),
     "vectors": Step(inputs.vectors, (Quotation("caesar.words.vectors:Vectors.directions"),)),
     "summariser": Step(
         inputs.summariser,
@@ -77,7 +77,7 @@ STEPS = {
     ADDITIONS: Step(
         endings.additions,
         (
-            Quotation("caesar.model.caesar_plus:CaesarPlus.forward", ("features =", "affinity =")),
+            Quotation("caesar.model.caesar_plus:CaesarPlus.answer", ("features =", "affinity =")),
             Quotation("caesar.model.caesar_plus:CaesarPlus.fuse"),
         ),
         touches=("vectors", "summariser", "encoder", "affinity", "fusion", "start"),

@@ -32,8 +32,10 @@ def either(request):
 
 
 def assert_slices_back(reading):
-    for span in (reading.answer, *reading.alternatives, *reading.tokens):
+    for span in (reading.answer, *reading.alternatives):
         assert span.text == reading.passage[span.start : span.end] == span.text.strip() != ""
+    for token in reading.tokens:
+        assert token.text == reading.passage[token.start : token.end]
     for token in reading.question_tokens:
         assert token.text == reading.question[token.start : token.end]
     for sentence in reading.sentences:

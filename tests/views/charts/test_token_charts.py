@@ -5,11 +5,11 @@ import pytest
 
 from caesar.views.charts import token_charts
 
-FOX = "the fox saw the hen and the hen ran"
+FOX = "The fox saw the hen and the hen ran"
 
 
 def test_repeated_words_keep_their_own_columns_and_bars(reader):
-    reading = reader.read(FOX, "who saw the hen near the fox")
+    reading = reader.read(FOX, "Who saw the hen near the fox ?")
     heatmap = token_charts.attention([reading], "passage_attention")
     pointer = token_charts.pointer([reading])
     np.testing.assert_array_equal(heatmap.data[0].z, reading.passage_attention.T)
@@ -27,10 +27,10 @@ def test_the_box_is_round_the_answer_itself(answered):
 
 
 def test_labels_are_not_read_as_markup(answered):
-    reading = answered("Tea < cake & buns", 0, 3, question="a < b")
+    reading = answered("Tea < cake & buns", 0, 3, question="A < b")
     layout = token_charts.attention([reading], "affinity").layout
     assert list(layout.xaxis.ticktext) == ["<b>Tea</b>", "&lt;", "cake", "&amp;", "buns"]
-    assert list(layout.yaxis.ticktext) == ["a", "&lt;", "b"]
+    assert list(layout.yaxis.ticktext) == ["A", "&lt;", "b", "?"]
 
 
 @pytest.mark.parametrize("column", [0, 250, 499])
