@@ -2,7 +2,7 @@
 
 import hashlib
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
 from numbers import Integral
@@ -15,7 +15,7 @@ import torch
 from caesar import limits
 from caesar.errors import InputError
 from caesar.model.network import Network
-from caesar.reader import calibration, checkpoint, notices, rows, summariser
+from caesar.reader import calibration, checkpoint, notices, pieces, rows, summariser
 from caesar.reader.backend import Backend, Job, Result
 from caesar.reader.backends import hub
 from caesar.reader.backends.huggingface import TransformerBackend
@@ -199,9 +199,17 @@ class Reader:
                         passages[text] = Document.passage(text, self.lexicon)
                     question = Document.question(asked, self.lexicon)
                     summaries.append(self._summarise(passages[text], question, settings))
-            jobs = [summary.job for summary in summaries]
-            results = self._backend.run(jobs, settings.trace, settings.flatten)
-            yield from zip(summaries, results, strict=True)
+            yield from zip(summaries, self._results(summaries, settings), strict=True)
+
+    def _results(self, summaries: Sequence[_Summary], settings: _Settings) -> Iterator[Result]:
+        jobs = [summary.job for summary in summaries]
+        results = self._backend.run(jobs, settings.trace, settings.flatten)
+        again = [pieces.to_read_again(*each) for each in zip(jobs, results, strict=True)]
+        every = [piece for some in again for piece in some]
+        alone = iter(self._backend.run(every, False, settings.flatten) if every else ())
+        for summary, result, some in zip(summaries, results, again, strict=True):
+            apart = [(piece, next(alone)) for piece in some]
+            yield pieces.compare(summary.job, summary.alignment, result, apart) if some else result
 
     def _summarise(self, passage: Document, question: Document, settings: _Settings) -> _Summary:
         vectors, selector = self.lexicon.vectors, settings.selector or "align"

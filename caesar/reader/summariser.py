@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,9 +29,16 @@ class Alignment:
     @property
     def scores(self) -> Scores:
         """`align`'s score, 0 to 1: a word weighs more the rarer it is, in English and here."""
+        return _weighted(self.similarity, self._weights)
+
+    def score_of(self, first: int, stop: int) -> float:
+        """The score of a run of sentences, as if they were one."""
+        return float(_weighted(self.similarity[max(first, 0) : stop].max(0), self._weights))
+
+    @cached_property
+    def _weights(self) -> NDArray[np.floating]:
         holders = (self.similarity == 1).sum(0)
-        weights = self.idf * np.log((len(self.similarity) + 1) / (holders + 0.5))
-        return _weighted(self.similarity, weights)
+        return self.idf * np.log((len(self.similarity) + 1) / (holders + 0.5))
 
     @property
     def fit(self) -> Scores:

@@ -37,16 +37,16 @@ def exhibit(scene: Scene, pick: Pick) -> Exhibit:
     picture = [_stages(ours, theirs), pictures.bars(title, answers, palette.ANSWER, "long")]
     if layers.TRACED in theirs.trace:
         _, column = pick.within((0, len(scene.asked)), 0, scene.focus)
-        layer = layers.busiest(theirs)
+        layer, head = layers.keenest(theirs, column)
         picture += [
             pictures.caption("Where a question word looks", click="Pick one."),
             pictures.asked(scene, column),
             pictures.beside(
                 _looks(f"In {PAPER}", ours, scene.attention[1][:, column]),
                 _looks(
-                    f"In layer {layer + 1}, mean of its heads",
+                    f"In its keenest head: {head + 1}, of layer {layer + 1}",
                     theirs,
-                    layers.grid(theirs, layer)[:, column],
+                    layers.grid(theirs, layer, head)[:, column],
                 ),
             ),
         ]
@@ -67,7 +67,7 @@ def _stages(ours: Reading, theirs: Reading | None) -> str:
         ("Summariser", f"Kept {len(ours.window):,} of {len(ours.tokens):,} tokens.", reads),
         ("Encoder", "An LSTM, word after word.", "Layers of attention, all words together."),
         ("Coattention", "Once, between the two texts.", f"{looks}, within each text too."),
-        ("Pointer", "A start, then an end that knows it.", "A start and an end, scored apart."),
+        ("Pointer", "A start, and then an end.", "A start and an end, scored apart."),
     ]
     return markup.render(
         """<table class="stages-then-and-now"><tr><td></td><th scope="col">{{ paper }}</th>

@@ -36,7 +36,7 @@ def show(reading: Reading, key: str, gold: Offsets | None = None) -> None:
     titles = _titles(reading)
     sections = {"summariser": _summariser, "attention": _attention, "pointer": _pointer}
     for number, (stage, title) in enumerate(titles.items(), 1):
-        eyebrow = f"Stage {number} of {len(titles)}"
+        eyebrow = f"Stage {number} of {len(titles)}" if len(titles) > 1 else ""
         say.section(title, _lead(reading, stage), eyebrow, anchor=f"{key}-{stage}")
         sections[stage](reading, key, gold)
     mechanisms.show(reading, key)
@@ -122,7 +122,6 @@ def _pointer(reading: Reading, key: str, gold: Offsets | None) -> None:
     )
     say.title(
         "The best spans",
-        "The network’s own probability for each. The chance of being right, given with the "
-        "answer, is measured separately.",
+        "The network’s own probability for each, which is not the chance of being right.",
     )
     st.html(answer.best_spans(reading, gold))

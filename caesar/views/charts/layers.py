@@ -1,5 +1,6 @@
 """A transformer's attention from the question to the passage, by layer and head."""
 
+import numpy as np
 from plotly.graph_objects import Figure
 
 from caesar.reading import Array, Reading
@@ -10,8 +11,20 @@ TRACED = "layer_attention"
 
 
 def busiest(reading: Reading) -> int:
-    """The layer in which the question gives the passage the most of its attention."""
-    return int(reading.trace[TRACED].sum((0, 1, 3)).argmax())
+    """The layer in which the question pays most attention to the passage's words."""
+    return int(_on_words(reading).sum((0, 1, 3)).argmax())
+
+
+def keenest(reading: Reading, column: int) -> tuple[int, int]:
+    """The layer and head in which one question token looks hardest at one word."""
+    peaks = _on_words(reading)[:, column].max(0)
+    return divmod(int(peaks.argmax()), peaks.shape[1])
+
+
+def _on_words(reading: Reading) -> Array:
+    """Heads with nothing to find rest on full stops, so marks count for nothing."""
+    is_word = [any(map(str.isalnum, token.text)) for token in reading.window_tokens]
+    return reading.trace[TRACED] * np.array(is_word, np.float32)[:, None, None, None]
 
 
 def grid(reading: Reading, layer: int, head: int | None = None) -> Array:

@@ -1,0 +1,64 @@
+import pytest
+
+from caesar import Reader
+from caesar.model.spans import TokenSpan
+from caesar.reader.backend import Backend, Result
+from caesar.reading import ReaderInfo
+
+FILLER = "Gulls circle the pier. " * 80
+QUESTION = "What is the vault code?"
+FIRST, SECOND = "The vault code is 7315. ", "The vault code is 2468. "
+
+
+class Scripted(Backend):
+    """Joined, it leans to 7315. Apart, it says of each number what it was told to."""
+
+    info = ReaderInfo("scripted", selector="align", summary_length=32, can_abstain=True)
+
+    def __init__(self, apart):
+        self.apart, self.jobs = apart, []
+
+    def run(self, jobs, trace, flatten):
+        self.jobs += jobs
+        return [self.result([job.passage.tokens[i].text for i in job.window]) for job in jobs]
+
+    def result(self, words):
+        found = [(words.index(number), number) for number in ("7315", "2468") if number in words]
+        if len(found) == 2:
+            chances = zip(found, (0.5, 0.3), strict=True)
+            return Result([TokenSpan(row, row, chance) for (row, _), chance in chances])
+        ((row, number),) = found
+        chance, no_answer = self.apart[number]
+        return Result([TokenSpan(row, row, chance)], no_answer=no_answer)
+
+
+@pytest.mark.parametrize(
+    ("apart", "answer", "answerable"),
+    [
+        ({"7315": (0.9, 0.1), "2468": (0.9, 0.1)}, "7315", 0.9),
+        ({"7315": (0.2, 0.0), "2468": (0.9, 0.0)}, "2468", 1.0),
+        ({"7315": (0.9, 0.9), "2468": (0.9, 0.2)}, "2468", 0.8),
+    ],
+    ids=["a tie apart", "surer apart", "no answer apart"],
+)
+def test_pieces_are_read_apart_and_their_answers_compared(apart, answer, answerable):
+    passage = FILLER + FIRST + FILLER + SECOND + FILLER
+    reading = Reader.over(Scripted(apart)).read(passage, QUESTION)
+    assert (reading.answer.text, reading.answer.start) == (answer, passage.index(answer))
+    assert reading.answer.probability + reading.alternatives[0].probability == pytest.approx(0.8)
+    assert reading.answerable == pytest.approx(answerable)
+    assert "pieces" in {notice.kind for notice in reading.notices}
+
+
+def test_a_span_gains_from_surroundings_that_fit_the_question():
+    near = "The bank is in Oslo. Gulls circle the pier. Gulls circle the pier. "
+    passage = FILLER + FIRST + FILLER + near + SECOND + FILLER
+    backend = Scripted({"7315": (0.9, 0), "2468": (0.9, 0)})
+    reading = Reader.over(backend).read(passage, "What is the Oslo vault code?", summary_length=48)
+    assert reading.answer.text == "2468"
+
+
+def test_a_short_passage_is_read_once():
+    backend, filler = Scripted({}), FILLER[: len(FILLER) // 8]
+    reading = Reader.over(backend).read(filler + FIRST + filler + SECOND + filler, QUESTION)
+    assert len(backend.jobs) == 1 and reading.answer.probability == 0.5
