@@ -26,6 +26,7 @@ from playwright.sync_api import Page, sync_playwright
 from caesar import Reader
 from caesar.data import loading, scoring
 from caesar.data.records import Record
+from caesar.reader import checkpoint
 from caesar.text import documents
 
 PAGES = 100
@@ -75,7 +76,7 @@ def web_page(title: str, paragraphs: Sequence[str]) -> bytes:
 
 
 def quality(page: Page, reader: Reader, articles: Sequence[list[Record]], questions: int) -> None:
-    f1 = defaultdict(list)
+    f1: dict[str, list[float]] = defaultdict(list)
     for records in articles:
         title, paragraphs = records[0].title, list(dict.fromkeys(r.passage for r in records))
         asked = random.Random(0).sample(records, min(questions, len(records)))
@@ -126,9 +127,9 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--articles", type=int, default=48, help="0 measures only the time")
     parser.add_argument("--questions", type=int, default=40, help="for each article")
-    parser.add_argument("--reader")
+    parser.add_argument("--reader", default=checkpoint.DEFAULT)
     arguments = parser.parse_args()
-    reader = Reader.load(*filter(None, [arguments.reader]), device="cpu")
+    reader = Reader.load(arguments.reader, "cpu")
     records = loading.load(arguments.data).records
     articles = defaultdict(list)
     for record in records:

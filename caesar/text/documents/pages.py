@@ -74,7 +74,8 @@ def text(pages: Sequence[Page], name: str) -> Extract:
         raise InputError(
             f"{name} has no text: it is probably a scan. Run it through text recognition (OCR)."
         )
-    parts, starts, length = [], [], 0
+    starts: list[tuple[int, Source]] = []
+    parts, length = [], 0
     for number, part in _paragraphs(bodies):
         if not starts or starts[-1][1].page != number:
             starts.append((length, Source(name, number)))
@@ -113,8 +114,8 @@ def _mended(lines: Sequence[Line]) -> list[Line]:
 def _margins(page: Page) -> list[Line]:
     """The lines at the top and at the foot that stand apart from the rest."""
     found: list[Line] = []
-    for edge in (page.top, page.bottom):
-        inwards = sorted(page.lines, key=lambda line, edge=edge: abs(line.bottom - edge))[:8]
+    upwards = sorted(page.lines, key=lambda line: line.bottom)
+    for edge, inwards in ((page.top, upwards[:-9:-1]), (page.bottom, upwards[:8])):
         for count, (line, after) in enumerate(pairwise([*inwards, None]), 1):
             if not line or abs(line.bottom - edge) > _MARGIN * (page.top - page.bottom):
                 break
