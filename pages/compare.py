@@ -5,7 +5,7 @@ import streamlit as st
 from caesar.analysis import scoreboard
 from caesar.errors import InputError
 from caesar.ui import links
-from caesar.ui.compare import comparison
+from caesar.ui.compare import comparison, probes
 from caesar.ui.widgets import chart, editor, say
 from caesar.views.charts import scoreboard as scoreboard_view
 
@@ -49,3 +49,4 @@ chart.show(
     "Our F1 beside the published F1",
     "Further right is better. A line joins our rebuilt reader to its original.",
 )
+probes.show()

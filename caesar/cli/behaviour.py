@@ -77,3 +77,27 @@ def rewrite(
         before, after = (f"{f1.value:.2f}" if f1 else "-" for f1 in (e.f1_before, e.f1_after))
         counts = f"{e.changed:>9,}{e.flipped:>9,}"
         print(f"{e.rule:<{width}}{counts}{before:>11}{after:>10}  {analysing.figure(e.f1_change)}")
+
+
+@app.command()
+def probe(
+    reader: common.ReaderOption = common.DEFAULT_READER,
+    device: common.DeviceOption = "auto",
+    vectors: common.VectorsOption = None,
+    as_json: common.JsonOption = False,
+) -> None:
+    """Test nine capabilities, such as negation and pronouns, with short made-up cases."""
+    from caesar.analysis.behaviour import probes
+    from caesar.reader.reader import Reader
+
+    found = probes.probe(Reader.load(reader, device, vectors=vectors))
+    if as_json:
+        common.print_json([each.to_dict() for each in found])
+        return
+    print(f"{'Capability':<18} Failed    For example")
+    for each in found:
+        example = "".join(
+            f"{case.passage} {case.question} → {answer or '(declined)'}"
+            for case, answer in each.failures[:1]
+        )
+        print(f"{each.name:<18} {len(each.failures):>2} of {each.cases}  {example}".rstrip())
