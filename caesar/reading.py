@@ -158,6 +158,11 @@ class Reading:
         verdict = "abstains" if self.abstains else f"{self.confidence:.0%}"
         return f"<Reading by {self.reader}: {question!r} → {answer!r} ({verdict})>"
 
+    def _repr_html_(self) -> str:
+        from caesar.views import notebook  # the one import that points up: Jupyter asks the record
+
+        return notebook.reading(self)
+
     @property
     def doubtful(self) -> bool:
         """Whether the passage seems to hold no answer, or no quotation could be one."""

@@ -28,8 +28,10 @@ COMMANDS = {
     "evaluate": (1, f"--abstain --predictions --json {READER} {COLUMNS}"),
     "score": (2, f"--no-answer-odds --json {COLUMNS}"),
     "download": (0, "--to"),
-    "analyse": (1, f"--out {READER} {COLUMNS}"),
-    "retention": (1, f"--selector --lengths --join-articles --json {COLUMNS}"),
+    "analyse": (1, f"--out --predictions --no-answer-odds --abstain {READER} {COLUMNS}"),
+    "rewrite": (1, f"--rule --out --json {READER} {COLUMNS}"),
+    "probe": (0, "--reader --json"),
+    "retention": (1, f"--selector --lengths --join-articles --vectors --json {COLUMNS}"),
     "train": (1, "--data --out --from --set --device --vectors"),
     "vectors": (1, "--out --words"),
     "rarity": (1, "--out"),
@@ -47,7 +49,7 @@ READERS = (
 
 
 def test_the_names_of_the_library():
-    assert {"InputError", "Reader", "Reading"} <= set(caesar.__all__)
+    assert {"Analysis", "InputError", "Reader", "Reading", "analyse"} <= set(caesar.__all__)
     assert all(callable(getattr(caesar, name)) for name in caesar.__all__)
     assert issubclass(caesar.InputError, ValueError)
     for method, arguments in [

@@ -44,12 +44,6 @@ def results(work: Store, entry: Entry, practice_reader: Reader) -> Results:
     return found.noted(work.notes(entry.id))
 
 
-def whole(work: Store, entry: Entry, found: Results) -> Results:
-    """`found` with its rewrites too, which are read only when they are wanted."""
-    rewrites = work.rewrites(entry.id, found.analysis.setup.checkpoint)
-    return replace(found, analysis=replace(found.analysis, rewrites=rewrites))
-
-
 def start(work: Store, steps: Iterator[Analysis], inherit: bool = True) -> str:
     """Store a new run of `run.analyse`, set it going, and give its id.
 

@@ -31,7 +31,7 @@ def test_upload_filter_open_tag_reload_and_export(visit, new_page):
     expect(rows).to_have_count(4)
     expect(page.locator(".headline")).to_contain_text("3 of 4 scored")
 
-    page.get_by_role("button", name="Gold cannot be reached").click()
+    page.locator(".bars").get_by_role("button", name="Gold cannot be reached").click()
     expect(rows).to_have_count(2)
     rows.filter(has_text=MISS).press("Enter")
     heading = page.get_by_role("heading", name=MISS)
@@ -51,7 +51,7 @@ def test_upload_filter_open_tag_reload_and_export(visit, new_page):
 
     page.reload()
     expect(rows).to_have_count(2)
-    page.get_by_role("button", name="Gold cannot be reached").click()
+    page.locator(".bars").get_by_role("button", name="Gold cannot be reached").click()
     expect(rows).to_have_count(4)
     page.get_by_role("tab", name="Tags").click()
     page.locator(".bars").get_by_role("button", name=TAG).click()

@@ -53,8 +53,13 @@ class Table(NamedTuple):
     wanted: Filter
 
 
-def rows(results: Results, wanted: Iterable[int]) -> tuple[list[str], Iterator[list[object]]]:
-    """A header, and a row a question. As CSV they load again as questions, with tags and notes."""
+def rows(
+    results: Results, wanted: Iterable[int], reserved: Iterable[str] = ()
+) -> tuple[list[str], Iterator[list[object]]]:
+    """A header, and a row a question. As CSV they load again as questions, with tags and notes.
+
+    None of the user's own columns is given a `reserved` name.
+    """
     analysis = results.analysis
     records, second = analysis.data.records, analysis.second
     most_golds = max(len(record.golds) for record in records)
@@ -89,7 +94,8 @@ def rows(results: Results, wanted: Iterable[int]) -> tuple[list[str], Iterator[l
         yield from ("; ".join(note.tags), note.text)
         yield from map(record.extra.get, extras)
 
-    return [*header, *exported.own_names(extras, header)], (list(cells(row)) for row in wanted)
+    own = exported.own_names(extras, [*header, *reserved])
+    return [*header, *own], (list(cells(row)) for row in wanted)
 
 
 def rows_csv(results: Results, wanted: Iterable[int]) -> bytes:
@@ -183,6 +189,12 @@ def table_csv(table: Table, results: Results) -> bytes:
     }
     if "EM gain" in table.header and analysis.second:
         about["Second system"] = analysis.second.name
+    header, cells = flat(table)
+    return exported.to_csv([*header, *about], ([*row, *about.values()] for row in cells))
+
+
+def flat(table: Table) -> tuple[list[str], list[list[object]]]:
+    """The header and the rows, with three columns for each figure that has an interval."""
     ranged = [column.startswith(("EM", "F1")) for column in table.header]
     header = [
         f"{column}{end}"
@@ -194,9 +206,8 @@ def table_csv(table: Table, results: Results) -> bytes:
         for cell, has_interval in zip(row, ranged, strict=True):
             for part in cell if isinstance(cell, Estimate) else [cell] * (3 if has_interval else 1):
                 yield round(part, 2) if isinstance(part, float) else part
-        yield from about.values()
 
-    return exported.to_csv([*header, *about], map(cells, table.rows))
+    return header, [list(cells(row)) for row in table.rows]
 
 
 def table_latex(table: Table, results: Results) -> str:

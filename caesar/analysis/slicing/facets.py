@@ -22,6 +22,7 @@ AGREEMENTS = ("both right", "only the first", "only the second", "neither")
 AFTER_THE_FACT = (RESULT, BLAME, RETEST, CONFIDENCE, TAG, AGREEMENT)
 """Those that depend on the answer given, so that a low score in one of their slices is no news."""
 
+_COLUMN = "Column"
 _MOST_SLICES = 60
 _OTHERS, _EMPTY = "(all others)", "(empty)"
 _NUMBER = re.compile(r"-?\d{1,15}(\.\d+)?")
@@ -45,6 +46,11 @@ class Facet:
     labels: Sequence[str]
     rows: Rows
     codes: Rows
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it is a column of the user's file."""
+        return self.name.startswith(_COLUMN)
 
     @property
     def used(self) -> list[str]:
@@ -160,7 +166,7 @@ def own(records: Sequence[Record]) -> Iterator[Facet]:
 
 
 def _column(column: str, cells: Sequence[str]) -> Facet:
-    name, counts = f"Column “{column}”", Counter(cell or _EMPTY for cell in cells)
+    name, counts = f"{_COLUMN} “{column}”", Counter(cell or _EMPTY for cell in cells)
     if len(counts) > 12 and all(_NUMBER.fullmatch(cell) for cell in counts.keys() - {_EMPTY}):
         numbers = [float(cell) if cell else None for cell in cells]
         given = sorted(number for number in numbers if number is not None)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from caesar.analysis.notes import Note
 from caesar.analysis.outcomes import marks
-from caesar.analysis.record import Analysis, SecondSystem
+from caesar.analysis.record import Analysis, Rewrite, SecondSystem
 from caesar.analysis.slicing import facets, intervals
 from caesar.analysis.slicing.facets import Facet, Mask, Rows
 
@@ -109,6 +109,9 @@ class Results:
             analysis=replace(self.analysis, notes=notes),
             facets={**self.facets, facets.TAG: facets.tags(notes, self.rows)},
         )
+
+    def with_rewrites(self, rewrites: Sequence[Rewrite]) -> "Results":
+        return replace(self, analysis=replace(self.analysis, rewrites=rewrites))
 
     def beside(self, second: SecondSystem | None) -> "Results":
         if second is None:

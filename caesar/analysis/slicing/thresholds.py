@@ -30,12 +30,17 @@ class Tradeoff:
 
     @property
     def best(self) -> Point:
-        return max(reversed(self.points), key=lambda point: point.f1)
+        """For F1. Of equals the strictest, as in SQuAD 2.0's script."""
+        return max(self.points, key=lambda point: round(point.f1, 6))
+
+    @property
+    def declining_helps(self) -> bool:
+        return round(self.best.f1 - self.points[-1].f1, 6) > 0
 
     @property
     def opening(self) -> Point:
         """The best for F1, or if that is to answer everything, the one that answers half."""
-        if self.best is not self.points[-1]:
+        if self.declining_helps:
             return self.best
         return min(self.points, key=lambda point: abs(point.answered - 50))
 

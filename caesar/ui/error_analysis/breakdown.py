@@ -130,7 +130,7 @@ def confidence(now: OpenAnalysis) -> None:
     if tradeoff := thresholds.tradeoff(now.results, mask):
         _threshold(now, tradeoff)
     if not len(facet.rows):
-        say.info("These predictions come with no probabilities from 0 to 1, so none are shown.")
+        say.note("There is no reliability curve: these predictions have no scores from 0 to 1.")
         return
     if bins := slices.reliability(now.results, mask):
         chart.show(

@@ -1,5 +1,6 @@
 """The questions that pass the filter, and one of them opened with the Read page's views."""
 
+from dataclasses import replace
 from typing import get_args
 
 import streamlit as st
@@ -16,7 +17,8 @@ from caesar.reader.reader import Reader
 from caesar.ui import readers
 from caesar.ui.error_analysis import analyses, note_editor
 from caesar.ui.error_analysis.state import OpenAnalysis
-from caesar.ui.widgets import dependence, live, result, say, stages
+from caesar.ui.widgets import chart, dependence, live, result, say, stages
+from caesar.views.charts import token_charts
 from caesar.views.error_analysis import cases
 
 _A_PAGE = 10
@@ -72,18 +74,20 @@ def opened(now: OpenAnalysis) -> None:
         say.note(cases.details(record))
     reader = analyses.reader_of(setup)
     found = _examined(reader, setup, record) if reader else case.recorded(record, outcome)
-    flip = _flip(now, row) if reader else None
+    shown = None
     with st.container():
-        shown = _beside(found, _examined(reader, setup, flip)) if reader and flip else None
-    finding, noting = st.columns([3, 2], gap="large")
-    with finding:
-        if flip:
-            say.note(f"The rule was {now.selection.rewrite}. Tags and notes go on the question.")
-        else:
+        if reader and (flip := _flip(now, row)):
+            may_decline = replace(setup, abstain=setup.abstain or flip.unanswerable)
+            after = _examined(reader, may_decline, flip)
+            shown = _beside(found, after, f"After {now.selection.rewrite}")
+    noting = st.container()
+    if not shown:
+        finding, noting = noting.columns([3, 2], gap="large")
+        with finding:
             _answer(found, "case")
     with noting:
         with st.container():
-            if not flip:
+            if not shown:
                 st.html(cases.evidence(found, setup.from_predictions))
             if analysis.second and record.id in analysis.second.answers:
                 say.note(cases.said(analysis.second.answers[record.id]), f"{analysis.second.name}:")
@@ -152,14 +156,17 @@ def _edit(reader: Reader, setup: Setup, before: Case, key: str) -> Case:
         return before
 
 
-def _beside(before: Case, after: Case) -> Case:
+def _beside(before: Case, after: Case, title: str = "After") -> Case:
     """Gives the case whose stages are to be drawn."""
-    sides = {"Before": before, "After": after}
-    for column, (side, found) in zip(st.columns(2, gap="medium"), sides.items(), strict=True):
+    sides = ("before", "Before", before), ("after", title, after)
+    for column, (key, heading, found) in zip(st.columns(2, gap="medium"), sides, strict=True):
         with column:
-            say.title(side, "")
+            say.title(heading, "")
             st.html(cases.evidence(found))
-            _answer(found, side)
+            _answer(found, key)
+            if found.reading and found.reading.passage_attention is not None:
+                figure = token_charts.attention([found.reading], "passage_attention", found.gold)
+                chart.show(figure, f"{key}-attention", *stages.GRIDS["passage_attention"])
     label = "The stages below show the text"
     side = st.radio(label, ("after the change", "before it"), horizontal=True)
     return before if side == "before it" else after

@@ -16,16 +16,13 @@ _A_PAGE = 5
 
 
 def show(now: OpenAnalysis) -> None:
+    if now.results.analysis.setup.from_predictions:  # there is no reader to read a rewrite
+        return
     label, icon = "Test a hunch: rewrite every question in view", ":material/find_replace:"
     section = st.expander(label, key="rewriting", icon=icon, on_change="rerun")
     if not section.open:
         return
     with section:
-        if now.results.analysis.setup.from_predictions:
-            say.info(
-                "A rewrite has to be read, and predictions come with no reader. Run one first."
-            )
-            return
         _form(now)
         if done := now.whole.analysis.rewrites:
             chosen = next((r for r in done if r.title == now.selection.rewrite), done[-1])
@@ -80,7 +77,8 @@ def _effects(now: OpenAnalysis, chosen: Rewrite) -> None:
     say.title(
         "What each rule did",
         "An answer has flipped if it is no longer the same. F1 is of all the questions that the "
-        "rule was put to, with a paired 95% interval. Click a rule to see its flips.",
+        "rule was put to, with a paired 95% interval. A bar is the changed questions, solid "
+        "where they flipped. Click a rule for its flips.",
     )
     effects = [(each, rewrites.effect(now.results, each)) for each in done]
     live.show(view.effects(effects, chosen.title), "rewrite-effects", clicked)

@@ -17,7 +17,6 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from caesar.analysis.slicing.facets import Mask, Rows
 from caesar.analysis.slicing.results import Filter, Order, Results
 from caesar.errors import InputError
-from caesar.server import workspace
 from caesar.server.store import Entry, Store
 from caesar.ui.widgets import live, say
 
@@ -77,8 +76,9 @@ class OpenAnalysis:
 
     @cached_property
     def whole(self) -> Results:
-        """With the rewrites."""
-        return workspace.whole(self.work, self.entry, self.results)
+        """With the rewrites, which are read only when they are wanted."""
+        weights = self.results.analysis.setup.checkpoint
+        return self.results.with_rewrites(self.work.rewrites(self.entry.id, weights))
 
     @cached_property
     def mask(self) -> Mask:

@@ -60,7 +60,8 @@ def causes(blamed: Sequence[Blamed], chosen: Collection[str]) -> str:
     most = max(cause.misses for cause in blamed) or 1
     return markup.render(
         MACROS
-        + """<div class="bars causes"><div class="head" aria-hidden="true">
+        + """<div class="bars causes{{ ' untested' if not retested }}">
+          <div class="head" aria-hidden="true">
           <span>Cause</span><span></span><span>Misses</span><span>Mended</span></div>
         {% for cause in blamed %}{{ opening(loop.index0, cause.rule.title) }}
           <span class="label">{{ cause.rule.title }}</span>
@@ -78,6 +79,7 @@ def causes(blamed: Sequence[Blamed], chosen: Collection[str]) -> str:
         blamed=blamed,
         chosen=chosen,
         most=most,
+        retested=any(cause.mended is not None for cause in blamed),
     )
 
 
@@ -226,11 +228,11 @@ def at_threshold(tradeoff: Tradeoff, threshold: float) -> str:
             f"Here it answers {point.answered:.0f}% of the questions, and {point.accuracy:.0f}% of "
             f"those answers are exactly right. F1 is {point.f1:.1f}."
         )
-    if best is tradeoff.points[-1]:
+    if not tradeoff.declining_helps:
         return f"{here} F1 is best, at {best.f1:.1f}, when it answers all that it can."
     return (
-        f"{here} F1 is best, at {best.f1:.1f}, with a threshold of {best.threshold:.3f}, which "
-        "is chosen on these same questions and so flatters it."
+        f"{here} The best is {best.f1:.1f}, at {best.threshold:.3f}: a threshold that is chosen on "
+        "the same questions flatters it."
     )
 
 

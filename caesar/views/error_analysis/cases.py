@@ -89,7 +89,8 @@ def recorded(case: Case) -> str:
     marks = {"answer": range(start or 0, end or 0), "gold": range(*(case.gold or (0, 0)))}
     edges = {0, len(record.passage), *(e for m in marks.values() for e in (m.start, m.stop))}
     return markup.render(
-        """<div class="answer-card"><div class="quotation"><div class="eyebrow">Prediction</div>
+        """<div class="answer-card recorded"><div class="quotation">
+          <div class="eyebrow">Prediction</div>
           <div class="answer-text long" dir="auto">{{ answer or said(answer) | capitalize }}</div>
           {% if record.golds %}<div class="gold-answers">Gold answer:
             {% for text in record.gold_texts | unique %}<span class="mark gold">{{ text }}</span>

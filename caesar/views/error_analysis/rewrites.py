@@ -67,7 +67,8 @@ def flips(found: Sequence[Flip], opened: int | None = None) -> str:
 
     return markup.render(
         """{% macro text(parts) %}{% for part, differs in parts %}
-          {%- if differs %}<u>{{ part }}</u>{% else %}{{ part }}{% endif %}{% endfor %}
+          {%- if differs %}<u>{{ part.rstrip() }}</u>{{ part[part.rstrip() | length :] }}
+          {%- else %}{{ part }}{% endif %}{% endfor %}
         {%- endmacro %}
         <div class="cases flips">{% for flip in found %}
         <a href="#{{ anchor }}" data-click="{{ flip.row }}"
