@@ -1,13 +1,20 @@
-"""A class on one server: how long a page takes, whether each gets its own answer, and memory.
+"""A lecture hall on one server: the time for a page, whether each gets its own answer, and memory.
 
 python benchmarks/classroom.py dev-v1.1.json
+
+In each round four visitors in five put questions of their own to the lecturer's new passage, and
+the rest bring their own. Meanwhile a researcher analyses the whole file, and one more visitor
+uploads a long PDF and asks it a question.
 
 Two servers take turns. One is the app. The other is the same app with every reading, chart and
 marked passage made beforehand, which leaves only what Streamlit itself costs.
 """
 
 import asyncio
+import ctypes
 import html
+import io
+import json
 import multiprocessing
 import os
 import random
@@ -16,16 +23,19 @@ import shutil
 import socket
 import sys
 import tempfile
+import textwrap
 import threading
 import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import AsyncExitStack, ExitStack, contextmanager
-from itertools import islice
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import psutil
+import pypdfium2 as pdfium
+import requests
 import typer
 import websockets
 from playwright.async_api import Page, async_playwright
@@ -40,17 +50,22 @@ from caesar.data import folders
 from caesar.data.loading import load
 from caesar.server import jobs, workspace
 from caesar.server.store import Store
+from caesar.text import documents
 from caesar.ui import readers, server
 from caesar.views import answer, passage, stage_links
-from caesar.views.charts import sentences, token_charts
+from caesar.views.charts import figures, sentences, token_charts
 
-PATIENCE = 300  # seconds
+PATIENCE = 600  # seconds
+PDF_NAME = "report.pdf"
+LINES_A_PAGE = 45
 QUIET = {"STREAMLIT_SERVER_HEADLESS": "true", "STREAMLIT_LOGGER_HIDE_WELCOME_MESSAGE": "true"}
 MADE_BEFOREHAND: list[Callable[..., Any]] = [
     *(readers.read, answer.card, answer.working, answer.best_spans, stage_links.html),
     *(passage.question, passage.html, passage.legend, sentences.ranking, sentences.overview),
     *(token_charts.attention, token_charts.pointer),
 ]
+PASTED = """(passage) => document.querySelector('[data-test-script-state="notRunning"]')
+    && document.querySelector(".passage")?.textContent.includes(passage.slice(10, 40))"""
 DRAWN = """([answer, words]) =>
     document.querySelector('[data-test-script-state="notRunning"]')
     && document.querySelector(".answer-text")?.textContent === answer
@@ -136,45 +151,88 @@ def wait_for(what: str, has_started: Callable[[], object]) -> None:
         time.sleep(0.2)
 
 
-async def visitor(stack: AsyncExitStack, port: int) -> Ask:
+class Tab:
     """Sends what a browser would, and takes in the whole page without drawing it."""
-    address = f"ws://127.0.0.1:{port}/_stcore/stream"
-    connection = await stack.enter_async_context(
-        websockets.connect(
+
+    def __init__(self, connection: websockets.ClientConnection, port: int) -> None:
+        self._connection, self._address, self._session = connection, f"http://127.0.0.1:{port}", ""
+        self._request = BackMsg(rerun_script=ClientState())
+
+    @classmethod
+    async def open(cls, stack: AsyncExitStack, port: int) -> "Tab":
+        address = f"ws://127.0.0.1:{port}/_stcore/stream"
+        connecting = websockets.connect(
             address, max_size=None, open_timeout=PATIENCE, ping_interval=None, proxy=None
         )
-    )
-    request = BackMsg(rerun_script=ClientState())
+        tab = cls(await stack.enter_async_context(connecting), port)
+        opening, widgets = await tab._page(), tab._request.rerun_script.widget_states.widgets
+        for kind in ("text_area", "text_input", "file_uploader"):
+            widgets.add(id=next(filter(None, (getattr(e, kind).id for e in opening))))
+        return tab
 
-    async def page() -> list[Element]:
-        await connection.send(request.SerializeToString())
-        elements: list[Element] = []
-        while True:
-            reply = ForwardMsg.FromString(await connection.recv(decode=False))
-            if reply.HasField("script_finished"):
-                return elements
-            if reply.HasField("page_info_changed"):
-                request.rerun_script.query_string = reply.page_info_changed.query_string
-            elements.append(reply.delta.new_element)
-
-    opening = await page()
-    boxes = request.rerun_script.widget_states.widgets
-    passage_box = boxes.add(id=next(e.text_area.id for e in opening if e.text_area.id))
-    question_box = boxes.add(id=next(e.text_input.id for e in opening if e.text_input.id))
-    boxes.add(id=next(e.button.id for e in opening if e.button.label == "Ask"), trigger_value=True)
-
-    async def ask(expected: Reading) -> float:
+    async def ask(self, expected: Reading) -> float:
+        passage_box, question_box, _ = self._request.rerun_script.widget_states.widgets
         passage_box.string_value, question_box.string_value = expected.passage, expected.question
-        began = time.perf_counter()
-        elements = await page()
+        return await self._answered(expected, time.perf_counter())
+
+    async def upload(self, pdf: bytes, expected: Reading) -> float:
+        """From choosing the file to the page that answers from it."""
+        began, asking = time.perf_counter(), BackMsg()
+        asking.file_urls_request.session_id = self._session
+        asking.file_urls_request.file_names.append(PDF_NAME)
+        await self._connection.send(asking.SerializeToString())
+        while not (reply := await self._reply()).HasField("file_urls_response"):
+            pass
+        urls = reply.file_urls_response.file_urls[0]
+        await asyncio.to_thread(self._put, urls.upload_url, pdf)
+        passage_box, question_box, uploader = self._request.rerun_script.widget_states.widgets
+        passage_box.ClearField("string_value")
+        question_box.string_value = expected.question
+        files = uploader.file_uploader_state_value.uploaded_file_info
+        del files[:]
+        files.add(name=PDF_NAME, size=len(pdf), file_id=urls.file_id, file_urls=urls)
+        return await self._answered(expected, began)
+
+    def _put(self, path: str, pdf: bytes) -> None:
+        with requests.Session() as http:
+            http.trust_env = False  # no proxy
+            http.get(f"{self._address}/_stcore/health")
+            token = {"X-Xsrftoken": http.cookies["_streamlit_xsrf"]}
+            sent = http.put(self._address + path, files={"file": (PDF_NAME, pdf)}, headers=token)
+            sent.raise_for_status()
+
+    async def _answered(self, expected: Reading, began: float) -> float:
+        elements = await self._page()
         seconds = time.perf_counter() - began
         card = re.search(r'"answer-text[^>]*>([^<]*)<', "".join(e.html.body for e in elements))
-        charts = sum(element.HasField("plotly_chart") for element in elements)
-        if not card or html.unescape(card[1]) != expected.answer.text or charts < 3:
+        charts = [
+            json.loads(e.plotly_chart.spec)["layout"] for e in elements if e.plotly_chart.spec
+        ]
+        rows = [figures.label(token.text, 18) for token in expected.question_tokens]
+        if not (
+            card
+            and html.unescape(card[1]) == expected.answer.text
+            and sum(layout["yaxis"].get("ticktext") == rows for layout in charts) == 2
+        ):
             raise SystemExit(f"The page for {expected.question!r} was wrong or incomplete.")
         return seconds
 
-    return ask
+    async def _page(self) -> list[Element]:
+        await self._connection.send(self._request.SerializeToString())
+        elements: list[Element] = []
+        while not (reply := await self._reply()).HasField("script_finished"):
+            self._session = self._session or reply.new_session.initialize.session_id
+            if reply.HasField("page_info_changed"):
+                self._request.rerun_script.query_string = reply.page_info_changed.query_string
+            elements.append(reply.delta.new_element)
+        return elements
+
+    async def _reply(self) -> ForwardMsg:
+        return ForwardMsg.FromString(await self._connection.recv(decode=False))
+
+
+async def visitor(stack: AsyncExitStack, port: int) -> Ask:
+    return (await Tab.open(stack, port)).ask
 
 
 async def browser_visitor(stack: AsyncExitStack, port: int) -> Ask:
@@ -190,6 +248,7 @@ async def browser_visitor(stack: AsyncExitStack, port: int) -> Ask:
     async def ask(expected: Reading) -> float:
         await page.get_by_role("textbox", name="Passage").fill(expected.passage)
         await page.get_by_role("textbox", name="Question").fill(expected.question)
+        await page.wait_for_function(PASTED, arg=expected.passage.strip())
         words = [token.text for token in expected.question_tokens]
         began = time.perf_counter()
         await page.keyboard.press("Enter")
@@ -215,15 +274,19 @@ async def play(
     rounds: Sequence[Sequence[Reading]],
     app: Server,
     ready_made: Server,
+    uploads: Sequence[tuple[bytes, Reading]] = (),
 ) -> list[float]:
     """Everyone asks at the same instant. Prints a row, and gives the app's MB after each round."""
-    real, ready, memory = [], [], []
+    real, ready, memory, uploading = [], [], [], []
     async with AsyncExitStack() as stack:
         rehearse = await visitor(stack, ready_made.port)
         here = await asyncio.gather(*(join(stack, app.port) for _ in rounds[0]))
         there = await asyncio.gather(*(join(stack, ready_made.port) for _ in rounds[0]))
-        for readings in rounds:
+        uploader = await Tab.open(stack, app.port)
+        for readings, upload in zip_longest(rounds, uploads):
+            sending = upload and asyncio.create_task(uploader.upload(*upload))
             real.append(await together(here, readings))
+            uploading += [await sending] if sending else []
             memory.append(app.process.memory_info().rss / 1e6)
             with paused(app):
                 for reading in readings:
@@ -235,6 +298,8 @@ async def play(
         for a, b in zip(ours, theirs, strict=True)
     )
     print(f"| {title} | {' | '.join(cells)} |", flush=True)
+    if uploading:
+        print(f"\nA PDF's upload and answer took a median of {np.median(uploading):.1f} s.")
     return memory
 
 
@@ -242,17 +307,47 @@ async def together(visitors: Sequence[Ask], readings: Sequence[Reading]) -> list
     return await asyncio.gather(*(ask(r) for ask, r in zip(visitors, readings, strict=True)))
 
 
-def main(data: Path, visitors: int = 30, rounds: int = 20, browser: bool = True) -> None:
+def pdf(passages: Sequence[str], pages: int) -> bytes:
+    """The passages as a typeset report."""
+    lines = [line for passage in passages for line in (*textwrap.wrap(passage, 90), "")]
+    document = pdfium.PdfDocument.new()
+    for first in range(0, len(lines), LINES_A_PAGE)[:pages]:
+        page = document.new_page(595, 842)
+        for row, line in enumerate(lines[first : first + LINES_A_PAGE]):
+            text = pdfium.raw.FPDFPageObj_NewTextObj(document, b"Helvetica", 10)
+            letters = ctypes.create_string_buffer(f"{line or ' '}\0".encode("utf-16-le"))
+            pdfium.raw.FPDFText_SetText(text, ctypes.cast(letters, pdfium.raw.FPDF_WIDESTRING))
+            pdfium.raw.FPDFPageObj_Transform(text, 1, 0, 0, 1, 60, 780 - 15 * row)
+            pdfium.raw.FPDFPage_InsertObject(page, text)
+        page.gen_content()
+    document.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def main(
+    data: Path, visitors: int = 100, rounds: int = 20, pages: int = 100, browser: bool = True
+) -> None:
     """Each scene opens with one more round, which warms up and is not counted."""
-    pairs = list(dict.fromkeys((r.passage, r.question) for r in load(data).records))
-    needed = (visitors + 2) * (rounds + 1)
-    if min(visitors, rounds) < 1 or len(pairs) < needed:
-        raise SystemExit(f"Give a visitor, a round, and a file of at least {needed} questions.")
+    records, chance = list(load(data).records), random.Random(0)
+    if min(visitors, rounds, pages) < 1 or len(records) < visitors:
+        raise SystemExit("Give a visitor, a round, a page, and a file with a question for each.")
     reader = Reader.load(device=os.environ.get("CAESAR_DEVICE", "auto"))
-    expected = (reader.read(*pair) for pair in random.Random(0).sample(pairs, needed))
+
+    def a_round(size: int) -> list[Reading]:
+        """The lecturer's passage is asked the questions that stand next to it in the file."""
+        following = size * 4 // 5
+        first = chance.randrange(len(records) - following + 1)
+        pairs = [(records[first].passage, r.question) for r in records[first : first + following]]
+        pairs += [(r.passage, r.question) for r in chance.sample(records, size - following)]
+        return [reader.read(*pair) for pair in pairs]
 
     def script(size: int) -> list[list[Reading]]:
-        return [list(islice(expected, size)) for _ in range(rounds + 1)]
+        return [a_round(size) for _ in range(rounds + 1)]
+
+    def an_upload() -> tuple[bytes, Reading]:
+        some = records[chance.randrange(len(records) // 2 + 1) :]
+        file = pdf(list(dict.fromkeys(record.passage for record in some)), pages)
+        return file, reader.read(documents.read(file, PDF_NAME).text, some[0].question)
 
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
@@ -264,11 +359,14 @@ def main(data: Path, visitors: int = 30, rounds: int = 20, browser: bool = True)
             title = "1 visitor, until Chromium has drawn it"
             asyncio.run(play(title, browser_visitor, script(1), app, ready_made))
         asyncio.run(play("1 visitor, until its last byte", visitor, script(1), app, ready_made))
-        lesson = script(visitors)
+        lesson, uploads = script(visitors), [an_upload() for _ in range(rounds + 1)]
         app.analyse()
         wait_for("The analysis", app.analysed)
-        title, before = f"{visitors} visitors and an analysis, until its last byte", app.analysed()
-        memory = asyncio.run(play(title, visitor, lesson, app, ready_made))
+        title, before = (
+            f"{visitors} visitors, an analysis and a PDF, until its last byte",
+            app.analysed(),
+        )
+        memory = asyncio.run(play(title, visitor, lesson, app, ready_made, uploads))
         print(
             f"\nAll {visitors * len(lesson):,} pages of the class had their own answer, while the "
             f"analysis read {app.analysed() - before:,} questions."
