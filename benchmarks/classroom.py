@@ -208,7 +208,7 @@ class Tab:
         charts = [
             json.loads(e.plotly_chart.spec)["layout"] for e in elements if e.plotly_chart.spec
         ]
-        rows = [figures.label(token.text, 18) for token in expected.question_tokens]
+        rows = [figures.label(token.word, 18) for token in expected.question_tokens]
         if not (
             card
             and html.unescape(card[1]) == expected.answer.text
@@ -249,7 +249,7 @@ async def browser_visitor(stack: AsyncExitStack, port: int) -> Ask:
         await page.get_by_role("textbox", name="Passage").fill(expected.passage)
         await page.get_by_role("textbox", name="Question").fill(expected.question)
         await page.wait_for_function(PASTED, arg=expected.passage.strip())
-        words = [token.text for token in expected.question_tokens]
+        words = [token.word for token in expected.question_tokens]
         began = time.perf_counter()
         await page.keyboard.press("Enter")
         await page.wait_for_function(DRAWN, arg=[expected.answer.text, words])

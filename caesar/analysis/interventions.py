@@ -109,7 +109,7 @@ def delete_words(reader: Reader, reading: Reading, indexes: Collection[int]) -> 
         passage = _blank(passage, token.start, token.end)
     if text.is_blank(passage):
         raise InputError("Every word is deleted, so there is nothing to read. Put one back.")
-    change = f"Deleted from the passage: {', '.join(f'“{token.text}”' for token in tokens)}."
+    change = f"Deleted from the passage: {', '.join(f'“{token.word}”' for token in tokens)}."
     return Trial(change, reading, reader.read(passage, reading.question, **_settings(reading)))
 
 
@@ -172,12 +172,12 @@ def deletions(reader: Reader, reading: Reading, rows: Sequence[int | None]) -> l
 
 
 def _window_text(reading: Reading) -> tuple[str, list[tuple[int, int]]]:
-    """The text that was read, with one space for each gap, and each token's offsets in it."""
+    """The words that were read, with one space for each gap, and each token's offsets in it."""
     tokens = reading.window_tokens
-    source, places = tokens[0].text, [(0, len(tokens[0].text))]
+    source, places = tokens[0].word, [(0, len(tokens[0].word))]
     for before, token in pairwise(tokens):
-        source += token.text if before.end == token.start else f" {token.text}"
-        places.append((len(source) - len(token.text), len(source)))
+        source += token.word if before.end == token.start else f" {token.word}"
+        places.append((len(source) - len(token.word), len(source)))
     return source, places
 
 

@@ -21,12 +21,13 @@ def html(scene: Scene, step: str) -> str:
             {%- if reached and box[0] %}<i>{{ box[0] }}<sup>{{ box[1] }}</sup></i> {% endif %}
             {{- box[2] | join("×") }}</span></span>{% else %}<span class="through"></span>
           {%- endif %}{% endfor %}</button></li>{% endfor %}
-        <li class="endings"><div>{% for name in endings %}<button
+        <li class="endings"><div><span class="name">Then</span>{% for name in endings %}<button
           data-click="{{ stages | length + loop.index0 }}"
-          {% if name == step %}aria-current="step"{% endif %}>{{ endings[name] }}</button>
+          {% if name == ending %}aria-current="step"{% endif %}>{{ endings[name] }}</button>
         {%- endfor %}</div></li></ol></nav>""",
         stages=stages(scene),
-        endings={WHAT_IF: "What if", ADDITIONS: "Additions", TRANSFORMER: "Transformer"},
+        endings={WHAT_IF: "What if", ADDITIONS: "Newer"},
+        ending=ADDITIONS if step == TRANSFORMER else step,
         step=step,
         place=list(STEPS).index(step),
         lit=STEPS[step].touches or (step,),

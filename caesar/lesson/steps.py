@@ -77,6 +77,9 @@ STEPS = {
     ADDITIONS: Step(
         endings.additions,
         (
+            Quotation(
+                "caesar.model.caesar_context:CaesarContext.forward", ("cosine =", "answerable =")
+            ),
             Quotation("caesar.model.caesar_plus:CaesarPlus.answer", ("features =", "affinity =")),
             Quotation("caesar.model.caesar_plus:CaesarPlus.fuse"),
         ),

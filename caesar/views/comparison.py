@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 from plotly.graph_objects import Figure
 
-from caesar.data.records import counted
 from caesar.reading import Reading
 from caesar.views import answer, markup, palette
 from caesar.views.charts import token_charts
@@ -75,7 +74,7 @@ def notices(readings: Mapping[str, Reading], shown: Reading) -> str:
 def agreement(readings: Mapping[str, Reading]) -> str:
     found, total = groups(readings), len(readings)
     if silent := sum(reading.abstains for reading in readings.values()):
-        rest = f", and the rest give {counted(len(found), 'answer')}" if found else ""
+        rest = {0: "", 1: ", and the rest agree"}.get(len(found), ", and the rest differ")
         return f"{silent} of {total} readers find{'s' * (silent == 1)} no answer{rest}"
     if len(found) == 1:
         return f"All {total} readers give the same answer"

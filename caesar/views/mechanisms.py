@@ -112,7 +112,7 @@ def _quote(reading: Reading, first: int, last: int) -> str:
     indexes = reading.window[first], reading.window[last]
     start, end = (reading.tokens[index] for index in indexes)
     if last < first:
-        return f"{start.text} … {end.text} (the end is before the start)"
+        return f"{start.word} … {end.word} (the end is before the start)"
     if last - first >= _LONGEST_QUOTED or indexes[1] - indexes[0] != last - first:
-        return f"{start.text} … {end.text}"
+        return f"{start.word} … {end.word}"
     return reading.passage[start.start : end.end]

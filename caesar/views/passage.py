@@ -95,6 +95,8 @@ def legend(reading: Reading, marked: Sequence[Mark]) -> str:
         entries.append(("unread", "not read by the network"))
     if reading.unknown_tokens or reading.unknown_question_tokens:
         entries.append(("unknown", "no word vector"))
+    if not all(token.text for token in reading.window_tokens):
+        entries.append(("added", "mark added for a line’s end or a table’s cell"))
     return markup.render(
         """<div class="key-to-marks">{% for style, name in entries -%}
         <span class="sample {{ style }}" data-text="{{ name }}"></span>{% endfor %}</div>""",
@@ -156,17 +158,20 @@ def _words(
     rows = {index: row for row, index in enumerate(reading.window)}
     unknown = set(reading.unknown_tokens)
     for index in in_view:
-        attributes = 'class="word unknown"' if index in unknown else 'class="word"'
+        token = reading.tokens[index]
+        attributes = f'class="word{" unknown" * (index in unknown)}{" added" * (not token.text)}"'
         if index in rows:
             attributes += f' data-row="{rows[index]}"'
         if shade := shades.get(index):
             colour = ";--shade:var(--end)" if shade < 0 else ""
             attributes += f' style="--weight:{min(abs(shade), 1):.3f}{colour}"'
+        if not token.text:  # it has no characters, so it goes in front of the next one
+            opening = f'<span {attributes} data-text="{escape(token.word)}"></span>'
+            yield _Element(token.start, token.start + 1, opening, closing="")
+            continue
         if click:
             attributes += f' role="button" data-click="{index}"'
-        yield _Element(
-            reading.tokens[index].start, reading.tokens[index].end, f"<span {attributes}>"
-        )
+        yield _Element(token.start, token.end, f"<span {attributes}>")
 
 
 def _nest(text: str, start: int, end: int, layers: Sequence[Sequence[_Element]]) -> Iterator[str]:

@@ -49,15 +49,14 @@ def _figures(trial: Trial) -> str:
         f"“{trial.before.answer.text}”",
         map(markup.percent, trial.probabilities),
     )
-    opening = f"{trial.before.reader} gave {before} to {first}"
+    opening = f"{first} had {before} from {trial.before.reader}"
     if trial.remains == "deleted":
-        return f"{opening}, of which nothing is left."
+        return f"{opening}, and nothing is left of it."
     if trial.remains == "unread":
-        return f"{opening}, which this time it did not read."
+        return f"{opening}, and this time it was not read."
     if trial.remains == "part":
-        return f"{opening}, and gives {after} to what is left of it."
-    which = "that first mention" if trial.outcome == "moved" else "it"
-    return f"{opening}, and now gives {which} {after}."
+        return f"{opening}, and what is left of it has {after}."
+    return f"{opening}, and {'that first mention ' * (trial.outcome == 'moved')}now has {after}."
 
 
 def attention_received(reading: Reading) -> Array | None:

@@ -104,3 +104,13 @@ def test_an_experiment_that_leaves_nothing_to_read_is_refused(reader, reading):
         interventions.distract(reader, reading, " ")
     with pytest.raises(InputError, match="question is empty"):
         interventions.reword(reader, reading, "")
+
+
+def test_importance_goes_by_the_cleaned_words(paper_reader):
+    pasted = "The Mill\n\n\nIt was **built** by Oda Venn, a sur-\nveyor."
+    clean = "The Mill. It was built by Oda Venn, a surveyor."
+    falls = [
+        interventions.importance(paper_reader, paper_reader.read(text, QUESTION))
+        for text in (pasted, clean)
+    ]
+    np.testing.assert_allclose(*falls, atol=1e-5)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from caesar import Reader
 from caesar.lesson import panels
 from caesar.lesson.scene import Pick, Scene
-from caesar.lesson.steps import ADDITIONS, STEPS
+from caesar.lesson.steps import ADDITIONS, STEPS, TRANSFORMER
 from caesar.views.markup import percent
 
 PIECES = [
@@ -138,11 +138,16 @@ def additions(said, scene):
     assert ("the same answer" in said.question) == same
 
 
+def transformer(said, scene):
+    assert "agree" not in said.question + said.answer  # none is loaded, so there is none to agree
+
+
 CHECKS = {
     **{check.__name__: check for check in (tokens, vectors, summariser, encoder, affinity)},
     **{check.__name__: check for check in (softmaxes, context, fusion, start, end, span)},
     "what-if": what_if,
     ADDITIONS: additions,
+    TRANSFORMER: transformer,
 }
 
 
@@ -158,6 +163,9 @@ class Said:
 @given(passages, st.sampled_from(QUESTIONS))
 @example("mill", "mill?")
 @example("mill", "?")
+@example(
+    "# The Mill\n\n\n- **Oda** built it\n- Per sold it\n\nName\tYear\nOda\t1874", "who built it"
+)
 @example("Well-known mills burn.", "What burns?")
 @example(PIECES[-1] * 2, "What do gulls circle?")
 def test_every_generated_sentence_agrees_with_its_numbers(written, passage, question):

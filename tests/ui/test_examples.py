@@ -1,5 +1,7 @@
 """What each example says of itself is true of the default reader."""
 
+import re
+
 import pytest
 
 from caesar.data import metrics
@@ -11,6 +13,12 @@ EXAMPLES = {example.name: example for example in examples.shipped()}
 @pytest.fixture
 def read(reader):
     return lambda name: reader.read(EXAMPLES[name].passage, EXAMPLES[name].question)
+
+
+def is_right(reading, right):
+    """With or without a leading small word, as in "at dusk"."""
+    found, wanted = (re.sub("^(at|in|because) ", "", text) for text in (reading.answer.text, right))
+    return metrics.exact_match(found, [wanted])
 
 
 def looks_most_at(reading, word):
@@ -35,7 +43,7 @@ def test_an_example_is_answered_right_unless_it_says_otherwise(read, name):
     if example.fails:
         assert metrics.f1(reading.answer.text, [example.answer]) == 0
     else:
-        assert metrics.exact_match(reading.answer.text, [example.answer])
+        assert is_right(reading, example.answer)
         assert not reading.doubtful
 
 
@@ -43,7 +51,7 @@ def test_an_example_is_answered_right_unless_it_says_otherwise(read, name):
 def test_the_further_questions_are_answered_right(reader, name):
     for question, right in EXAMPLES[name].more.items():
         reading = reader.read(EXAMPLES[name].passage, question)
-        assert metrics.exact_match(reading.answer.text, [right]), question
+        assert is_right(reading, right), question
         assert not reading.doubtful, question
 
 

@@ -33,10 +33,7 @@ def test_readers_are_grouped_by_the_place_that_they_quote(answering):
     assert comparison.agreement(readings) == "3 readers give 2 different answers"
     assert comparison.agreement(found[0].readings) == "All 2 readers give the same answer"
     readings["a"] = replace(readings["a"], abstains=True)
-    assert (
-        comparison.agreement(readings)
-        == "1 of 3 readers finds no answer, and the rest give 1 answer"
-    )
+    assert comparison.agreement(readings) == "1 of 3 readers finds no answer, and the rest agree"
 
 
 def test_any_number_of_answers_get_letters_of_their_own(answering):

@@ -62,3 +62,13 @@ def test_overlapping_marks_each_cover_their_own_characters(reader, parsed, edges
     assert page.text == MARKUP
     for mark in marks:
         assert "".join(page.texts(mark.kind)) == MARKUP[mark.start : mark.end]
+
+
+def test_cleaned_text_is_shown_as_given_with_its_added_marks_outside_the_answer(answered, parsed):
+    text = "The Mill\n\n\nIt was **sur-\nveyed** by Oda.\n\n\nName\tYear"
+    reading = answered(text, 4, 8)
+    html = passage.html(reading, passage.marks(reading), click="words")
+    page = parsed(html)
+    assert page.text == text and page.offsets("added") == [(8, 8), (text.index("\t"),) * 2]
+    assert html.count("data-row=") == len(reading.tokens) == html.count("data-click=") + 2
+    assert "added" not in html.partition("mark answer")[2].partition("</mark>")[0]

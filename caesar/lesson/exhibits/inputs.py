@@ -45,9 +45,11 @@ def tokens(scene: Scene, pick: Pick) -> Exhibit:
         "split": split,
         "pieces": f"{', '.join(firsts)} and {last}" if split else "",
     }
+    unwritten = not all(token.text for token in (*reading.window_tokens, *reading.question_tokens))
+    added = " A mark that the text leaves out is added." if unwritten else ""
     picture = [
         pictures.caption(
-            f"The question and {_passage(scene)}", "Each box is a token.", "Click one."
+            f"The question and {_passage(scene)}", f"Each box is a token.{added}", "Click one."
         ),
         pictures.asked(scene),
         f'<div class="boxed">{pictures.words(scene, row)}</div>',

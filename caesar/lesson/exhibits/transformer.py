@@ -9,7 +9,7 @@ from caesar.lesson.exhibits.sums import Line, Sum
 from caesar.lesson.scene import PAPER, Exhibit, Pick, Scene
 from caesar.reader.backends import hub
 from caesar.reading import Reading
-from caesar.views import markup, palette
+from caesar.views import answer, markup, palette
 from caesar.views.charts import layers
 from caesar.views.markup import percent
 
@@ -28,10 +28,13 @@ def exhibit(scene: Scene, pick: Pick) -> Exhibit:
     }
     if theirs is None:
         return Exhibit(facts, [_stages(ours, None), _how_to_get_one()], [_span(ours, PAPER)])
-    spans = {PAPER: ours.answer, "transformer": theirs.answer}
     answers = [
-        Bar(f"{name}: “{span.text}”", span.probability, percent(span.probability))
-        for name, span in spans.items()
+        Bar(
+            f"{name}: {answer.plainly(each)}",
+            each.answer.probability,
+            percent(each.answer.probability),
+        )
+        for name, each in {PAPER: ours, "transformer": theirs}.items()
     ]
     title = "Each answer, and the model’s own probability for it"
     picture = [_stages(ours, theirs), pictures.bars(title, answers, palette.ANSWER, "long")]
@@ -92,7 +95,7 @@ def _how_to_get_one() -> str:
 def _looks(title: str, reading: Reading, shares: np.ndarray) -> str:
     tokens, rows = reading.window_tokens, np.argsort(-shares, kind="stable")[:_LOOKED_AT]
     return pictures.bars(
-        title, [Bar(tokens[row].text, float(shares[row]), percent(shares[row])) for row in rows]
+        title, [Bar(tokens[row].word, float(shares[row]), percent(shares[row])) for row in rows]
     )
 
 
@@ -100,8 +103,8 @@ def _span(reading: Reading, whose: str) -> Sum:
     rows, tokens = reading.answer_rows, reading.window_tokens
     start, end = reading.start_probabilities[rows[0]], reading.end_probabilities[rows[-1]]
     lines = [
-        Line(f"starts at “{tokens[rows[0]].text}”", "", float(start)),
-        Line(f"ends at “{tokens[rows[-1]].text}”", "", float(end)),
+        Line(f"starts at “{tokens[rows[0]].word}”", "", float(start)),
+        Line(f"ends at “{tokens[rows[-1]].word}”", "", float(end)),
         Line("span", f"{sums.figure(start)} × {sums.figure(end)}", float(start * end), ruled=True),
     ]
     return Sum(f"The span of {whose}", lines, reading.answer.probability)

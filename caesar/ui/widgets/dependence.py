@@ -43,7 +43,7 @@ def show(reader: Reader, reading: Reading, key: str) -> None:
         say.info(str(error))
         return
     rows, tokens = dependence.ranked(reading, values), reading.window_tokens
-    needed = [f"“{tokens[row].text[:30]}”" for row in rows[:_NAMED] if values[row] > 0]
+    needed = [f"“{tokens[row].word[:30]}”" for row in rows[:_NAMED] if values[row] > 0]
     say.title(
         f"Most of all: {', '.join(needed)}" if needed else "No word outside the answer is needed",
         _BY_GRADIENT if by_gradient else _BY_DELETION,

@@ -3,6 +3,8 @@
 const FAINTEST = 100; // thousandths: attention that is spread thinner than this is drawn pale
 const THREADS = 4;
 
+const spelled = (word) => word.dataset.text ?? word.textContent; // an added mark is no part of the text
+
 export default function ({ parentElement, data, setTriggerValue }) {
   const signature = JSON.stringify(data);
   let root = parentElement.querySelector(".live");
@@ -77,7 +79,7 @@ function showAttention(root, asked, read, { overPassage, overQuestion }) {
     targets.forEach((target, i) => target.style.setProperty("--weight", weights[i] / full));
     const best = targets[weights.indexOf(most)];
     hint.textContent = word
-      ? `“${word.textContent}” looks most at “${best.textContent}” (${Math.round(most / 10)}%).`
+      ? `“${spelled(word)}” looks most at “${spelled(best)}” (${Math.round(most / 10)}%).`
       : invitation;
     drawThreads(threads, word, targets, weights);
   }

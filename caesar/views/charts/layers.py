@@ -23,7 +23,7 @@ def keenest(reading: Reading, column: int) -> tuple[int, int]:
 
 def _on_words(reading: Reading) -> Array:
     """Heads with nothing to find rest on full stops, so marks count for nothing."""
-    is_word = [any(map(str.isalnum, token.text)) for token in reading.window_tokens]
+    is_word = [any(map(str.isalnum, token.word)) for token in reading.window_tokens]
     return reading.trace[TRACED] * np.array(is_word, np.float32)[:, None, None, None]
 
 
@@ -34,7 +34,7 @@ def grid(reading: Reading, layer: int, head: int | None = None) -> Array:
 
 
 def chart(reading: Reading, layer: int, head: int | None = None) -> Figure:
-    words = [token.text for token in reading.question_tokens]
+    words = [token.word for token in reading.question_tokens]
     return token_charts.heatmap([reading], [grid(reading, layer, head)], words, sensitive=True)
 
 
