@@ -29,7 +29,7 @@ def main(data: Path, readers: list[str], questions: int = 200) -> None:
     records = load(data).records
     records = random.Random(0).sample(records, min(questions, len(records)))
     print(f"The mean fall in the answer's probability, in points, over {len(records)} questions\n")
-    print("| Reader | By | The first five | Five at random | Ratio |\n|---|---|--:|--:|--:|")
+    print("| Reader | Tries | The first five | Five at random | Ratio |\n|---|---|--:|--:|--:|")
     for name in readers:
         reader, draw, first, other = Reader.load(name), random.Random(0), [], []
         for reading in reader.stream((record.passage, record.question) for record in records):
@@ -38,7 +38,7 @@ def main(data: Path, readers: list[str], questions: int = 200) -> None:
                 first.append(fall(reader, reading, rows[:DELETED]))
                 other += [fall(reader, reading, draw.sample(rows, DELETED)) for _ in range(DRAWS)]
         ranked, drawn = 100 * statistics.mean(first), 100 * statistics.mean(other)
-        how = "gradient" if reader.info.gradients else "deletion"
+        how = "a shortlist" if reader.info.gradients else "every word"
         print(f"| `{name}` | {how} | {ranked:.1f} | {drawn:.1f} | {ranked / drawn:.1f} |")
 
 

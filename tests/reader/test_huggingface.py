@@ -14,6 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from caesar import InputError, Reader
+from caesar.analysis import dependence, interventions
 from caesar.reader.backends import hub
 from caesar.text import tokens as text
 
@@ -219,3 +220,14 @@ def test_a_missing_folder_or_package_is_one_line(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "transformers", None)
     with pytest.raises(InputError, match="pip install transformers"):
         Reader.load("hf:some/name")
+
+
+def test_dependence_is_the_fall_on_deleting_each_word_that_the_gradient_chose(tiny):
+    reading = tiny.read("the mill was built . " * 8, QUESTION)
+    falls = dependence.measure(tiny, reading)
+    chosen = dependence.ranked(reading, tiny.gradients(reading))[: dependence.SHORTLIST]
+    assert falls.any() and set(falls.nonzero()[0]) <= set(chosen)
+    token, answer = reading.tokens[chosen[0]], reading.answer
+    blank = reading.passage[: token.start].ljust(token.end) + reading.passage[token.end :]
+    left = interventions.support(tiny.read(blank, QUESTION), answer.start, answer.end)
+    assert falls[chosen[0]] == pytest.approx(answer.probability - left.probability, abs=1e-6)

@@ -4,8 +4,10 @@ from html import unescape
 import pytest
 
 from caesar import Reader
-from caesar.analysis import dependence
+from caesar.analysis import blame, dependence
 from caesar.reader.backends import hub
+from caesar.server import jobs
+from caesar.server.store import Store
 from caesar.ui import readers
 
 PASSAGE, QUESTION = "The mill was built by Oda Venn. It has nine wheels.", "Who built the mill?"
@@ -32,11 +34,13 @@ def widget(widgets, label):
 def test_read_shows_what_a_transformer_has_and_nothing_that_it_lacks(app, offered):
     page = app(passage=PASSAGE, question=QUESTION)
     text = shown(page)
-    assert "Attention, by layer and head" in text and "length of the gradient" in text
+    assert "Attention, by layer and head" in text
     assert "Coattention" not in text and "Summariser" not in text
+    widget(page.toggle, "Delete words, one").set_value(True)
     widget(page.button_group, "Layer").set_value(2)
     widget(page.button_group, "Head").set_value(3)
     assert "looks in layer 2, head 3" in shown(page.run())
+    assert "gradient chose up to 16 words" in shown(page)
     paid = offered.read(PASSAGE, QUESTION, trace=True).trace["layer_attention"][:, :, 1, 2]
     assert f"the passage gets {paid.sum(0).mean():.0%} of" in shown(page)
 
@@ -47,7 +51,7 @@ def test_our_readers_have_the_dependence_picture_on_request(app):
     reader = Reader.load("caesar-plus")
     reading = reader.read(PASSAGE, QUESTION)
     first = dependence.ranked(reading, dependence.measure(reader, reading))[0]
-    widget(page.toggle, "Delete each word").set_value(True)
+    widget(page.toggle, "Delete words, one").set_value(True)
     assert f"Most of all: “{reading.tokens[first].text}”" in shown(page.run())
 
 
@@ -72,3 +76,14 @@ def test_one_that_cannot_be_loaded_does_not_stop_the_app(app, offered, tiny_tran
     (told,) = readers.offer([f"hf:{tmp_path}", f"hf:{tiny_transformer}"], "cpu", None)
     assert "no config.json" in told and told.endswith("The app starts without it.")
     assert "Read by tiny-bert" in shown(app())
+
+
+def test_from_a_folder_and_a_file_to_the_cause_of_a_miss(app, offered):
+    page = app("errors")
+    rows = f"passage,question,answer\n{PASSAGE},{QUESTION},Oda Venn\n"
+    widget(page.file_uploader, "Questions").set_value(("q.csv", rows.encode(), "text/csv")).run()
+    widget(page.button, "Analyse").click().run()
+    assert jobs.latest(Store.of(page.session_state["visitor"]).visitor).ended.wait(120)
+    text = shown(page.run())
+    assert any(rule.title in text for rule in blame.RULES.values())
+    assert "Attention, by layer and head" in text and "lacks the weights" not in text

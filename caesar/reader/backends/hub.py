@@ -13,7 +13,7 @@ from caesar.errors import InputError
 PREFIX = "hf:"
 EXAMPLE = "hf:deepset/tinyroberta-squad2"
 
-_SAFELY = {"trust_remote_code": False, "local_files_only": True}
+_SAFELY: dict[str, Any] = {"trust_remote_code": False, "local_files_only": True}
 _WANTED = ["*.json", "*.txt", "*.model", "model*.safetensors"]
 
 

@@ -88,8 +88,18 @@ class NetworkBackend(Backend):
         results = []
         for row, job in enumerate(jobs):
             m, n = len(job.window), len(job.question.tokens)
-            cut = (None if grid is None else grid[row, :m, :n] for grid in grids)
-            found = Result(spans[row], start[row, :m], end[row, :m], *cut, trace=inner)
+            affinity, over_passage, over_question = (
+                None if grid is None else grid[row, :m, :n] for grid in grids
+            )
+            found = Result(
+                spans[row],
+                start[row, :m],
+                end[row, :m],
+                affinity,
+                over_passage,
+                over_question,
+                trace=inner,
+            )
             if output.answerable is not None:
                 found = replace(found, no_answer=(-output.answerable[row]).sigmoid().item())
             results.append(found)

@@ -12,14 +12,13 @@ from caesar.ui.widgets import result, say
 from caesar.views.passage import Mark
 
 _NAMED = 5
-_BY_GRADIENT = (
-    "Stronger colour means that a small nudge to that word’s vector moves the answer’s probability "
-    "more: it is the length of the gradient. It does not say which way, nor what deleting the "
-    "word would do."
+_SHORTLISTED = (
+    f"The model’s gradient chose up to {dependence.SHORTLIST} words, and each was deleted in turn. "
+    "The others were not tried."
 )
-_BY_DELETION = (
-    "Each word was deleted in turn. Purple: the answer’s probability fell. Orange: it rose. Words "
-    "that say the same thing twice can each look unneeded."
+_HOW_TO_READ = (
+    "Purple: the answer’s probability fell. Orange: it rose. Words that say the same thing twice "
+    "can each look unneeded."
 )
 
 _measured = lru_cache(maxsize=8)(dependence.measure)
@@ -33,8 +32,7 @@ def show(reader: Reader, reading: Reading, key: str) -> None:
         "Attention shows where a model looked. This shows which words of the passage change its "
         "answer, which is still not the reason that a person would give.",
     )
-    by_gradient = reader.info.gradients
-    if not (by_gradient or st.toggle("Delete each word in turn", key=f"{key}-dependence-wanted")):
+    if not st.toggle("Delete words, one at a time", key=f"{key}-dependence-wanted"):
         return
     try:
         with st.spinner("Measuring"):
@@ -44,9 +42,10 @@ def show(reader: Reader, reading: Reading, key: str) -> None:
         return
     rows, tokens = dependence.ranked(reading, values), reading.window_tokens
     needed = [f"“{tokens[row].word[:30]}”" for row in rows[:_NAMED] if values[row] > 0]
+    tried = _SHORTLISTED if reader.info.gradients else "Each word was deleted in turn."
     say.title(
         f"Most of all: {', '.join(needed)}" if needed else "No word outside the answer is needed",
-        _BY_GRADIENT if by_gradient else _BY_DELETION,
+        f"{tried} {_HOW_TO_READ}",
     )
     most = max([1e-9, *abs(values[rows])])
     shades = {reading.window[row]: float(values[row] / most) for row in rows}
