@@ -197,7 +197,7 @@ class Tab:
         with requests.Session() as http:
             http.trust_env = False  # no proxy
             http.get(f"{self._address}/_stcore/health")
-            token = {"X-Xsrftoken": http.cookies["_streamlit_xsrf"]}
+            token = {"X-Xsrftoken": str(http.cookies["_streamlit_xsrf"])}
             sent = http.put(self._address + path, files={"file": (PDF_NAME, pdf)}, headers=token)
             sent.raise_for_status()
 

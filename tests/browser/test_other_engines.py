@@ -37,6 +37,8 @@ def firefox():
 
 @contextmanager
 def webkit():
+    if not os.environ.get("WEBKIT"):
+        pytest.skip("WebKit is slow without a GPU. Set WEBKIT=1 to try it.")
     program = needs("WebKitWebDriver", "Xvfb")
     screen = ["Xvfb", "-displayfd", "1", "-screen", "0", "1440x900x24", "-nolisten", "tcp"]
     with subprocess.Popen(screen, stdout=subprocess.PIPE, text=True) as display:
@@ -56,6 +58,7 @@ def webkit():
 def test_the_main_path_of_each_page(engine, server, tmp_path):
     with engine() as browser:
         browser.set_window_size(1440, 900)
+        browser.implicitly_wait(PATIENCE)  # each kind of widget is fetched when first drawn
 
         def find(selector):
             found = browser.find_element("css selector", selector)
