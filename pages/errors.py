@@ -30,7 +30,7 @@ say.heading(
     "to see which stage is to blame.",
 )
 work = visitor.store()
-note_editor.receive(work)
+note_editor.attend(work)
 with st.container(key="analyses", gap="xsmall"):
     entry = analyses.choose(work)
     analyses.new(work, entry)

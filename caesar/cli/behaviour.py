@@ -49,7 +49,8 @@ def rewrite(
 
     chosen = [rules.named(name) for name in names or rules.BUILT_IN]
     source = analysing.load(data, sheet, header_row, passage, question, answer, start, identifier)
-    replaced = out and analysing.check_out(out, None if isinstance(source, Analysis) else data)
+    questions = None if isinstance(source, Analysis) else data
+    replaced = analysing.check_out(out, questions) if out else None
     model = analysing.reader_for(source, reader, device, vectors)
     analysis = analysing.shown(run.analyse(source, model, selector, summary_length))
     if not analysis.is_complete:

@@ -160,6 +160,7 @@ def test_a_restart_of_the_server_loses_neither_the_place_nor_a_note(browser, ser
         page.goto(f"{address}/errors")
         page.get_by_role("button", name="Next", exact=True).click()
         expect(page.get_by_text("Question 2 of")).to_be_visible()
+        page.locator('[data-test-script-state="notRunning"]').wait_for()
         note.click()
     page.keyboard.type("While it was down.")
     with serve(port=int(address.rpartition(":")[2]), CAESAR_DATA_DIR=str(tmp_path)):

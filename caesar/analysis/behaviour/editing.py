@@ -40,7 +40,7 @@ def substituted(
     found = (Edit(*match.span(), new(match)) for match in pattern.finditer(record.passage))
     edits = [edit for edit in found if edit.text != record.passage[edit.start : edit.end]]
     moved = _with_passage(record, pattern.sub(new, record.passage), _mover(edits))
-    return moved and Rewritten(moved, edits)
+    return Rewritten(moved, edits) if moved else None
 
 
 def rearranged(record: Record, parts: Iterable[Place]) -> Record | None:

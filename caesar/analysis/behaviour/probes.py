@@ -62,9 +62,10 @@ def probe(reader: Reader) -> list[Capability]:
     readings = reader.stream((each.passage, each.question) for each in probes)
     answers = ("" if reading.abstains else reading.answer.text for reading in readings)
     found = []
-    for about, group in groupby(zip(probes, answers, strict=True), lambda pair: pair[0][:2]):
+    for _, group in groupby(zip(probes, answers, strict=True), lambda pair: pair[0].capability):
         pairs = list(group)
-        found.append(Capability(*about, len(pairs), [p for p in pairs if not p[0].passed_by(p[1])]))
+        first, failures = pairs[0][0], [pair for pair in pairs if not pair[0].passed_by(pair[1])]
+        found.append(Capability(first.capability, first.meaning, len(pairs), failures))
     return found
 
 

@@ -9,6 +9,7 @@ import random
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from caesar import limits
 from caesar.analysis.behaviour import editing
@@ -62,7 +63,7 @@ def named(rule: str | Function) -> Rule:
     """A built-in rule by name, a typed `old -> new`, or a function."""
     if callable(rule):
         name = getattr(rule, "__name__", "function")
-        return Rule(name, "A function in Python.", lambda record: _called(rule, name, record))
+        return Rule(name, "A function in Python.", partial(_called, rule, name))
     rule = str(rule).strip()
     if built_in := BUILT_IN.get("-".join(re.split(r"[\s_-]+", rule.lower()))):
         return built_in
@@ -184,7 +185,7 @@ def _shuffled_sentences(record: Record) -> Rewritten | None:
         return None
     order = random.Random(record.passage).sample(sentences, len(sentences))
     after = editing.rearranged(record, order[::-1] if order == sentences else order)
-    return after and Rewritten(after)
+    return Rewritten(after) if after else None
 
 
 def _answer_sentence_removed(record: Record) -> Rewritten | None:

@@ -78,7 +78,7 @@ def tradeoff(results: Results, mask: Mask) -> Tradeoff | None:
     is_doubt = measure == "no-answer odds"
 
     exact_match, f1, can_answer = results.exact_match.copy(), results.f1.copy(), mask.copy()
-    for row in rows:
+    for row in rows.tolist():
         record, outcome = analysis.data.records[row], analysis.outcomes[row]
         if outcome.response != "answered":
             exact_match[row], f1[row] = marks(record, outcome.best(record))

@@ -30,7 +30,13 @@ export default function ({ parentElement, data, setStateValue }) {
     clearTimeout(root.timer);
     for (const change of outbox) change.sent = true;
     store();
+    expectAnswer();
     setStateValue("outbox", { changes: structuredClone(outbox), redraw: redraw ? Date.now() : 0 });
+  }
+
+  function expectAnswer() {
+    const unanswered = outbox.filter(({ id, sent, typing }) => sent && !typing && !data.refused[id]);
+    root.dataset.waiting = unanswered.map(({ id }) => id).join(); // for note_watcher.js
   }
 
   function tag(change) {
@@ -53,6 +59,7 @@ export default function ({ parentElement, data, setStateValue }) {
   }
 
   function draw() {
+    expectAnswer();
     const tags = new Set(data.tags);
     for (const change of waiting().filter(({ id, typing }) => !data.refused[id] && !typing)) {
       change.remove?.forEach((name) => tags.delete(name));
@@ -72,7 +79,7 @@ export default function ({ parentElement, data, setStateValue }) {
     );
     const refused = outbox.filter(({ id }) => data.refused[id]);
     root.querySelector(".refused").replaceChildren(...refused.map(refusal));
-    const saving = waiting().some(({ id }) => !data.refused[id]);
+    const saving = waiting().some(({ id, typing }) => !typing && !data.refused[id]);
     const unsaved = refused.some((change) => change.subject === subject);
     const saved = tags.size || textBox.value ? "Saved" : "";
     root.querySelector(".state").textContent = saving ? "Saving" : unsaved ? "Not saved" : saved;

@@ -16,6 +16,7 @@ from caesar.server.store import Store
 KEY = "note-editor"
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
+_WATCHER = Path(__file__).with_name("note_watcher.js").read_text("utf-8")
 _HTML = """<div class="note-editor">
   <label for="note-tags">Tags</label>
   <div class="tags box"><span class="chosen"></span>
@@ -55,8 +56,15 @@ class _Received:
 _OUTBOX = TypeAdapter(_Outbox)
 
 
-def receive(work: Store) -> bool:
-    """Store what has come, before a page reads any note. True if the page should be redrawn.
+def attend(work: Store) -> None:
+    """Call it at the top of the page, before any note is read."""
+    _receive(work)
+    watcher = st.components.v2.component("caesar_note_watcher", js=_WATCHER)
+    watcher(key="note-watcher", on_unanswered_change=lambda: None)
+
+
+def _receive(work: Store) -> bool:
+    """Store what has come. True if the page should be redrawn.
 
     This is no callback, since a run that is cut short by the next click may skip its callbacks.
     """
@@ -79,7 +87,7 @@ def receive(work: Store) -> bool:
 @st.fragment
 def show(work: Store, analysis: str, record: Record, known: list[str]) -> None:
     """`known` are the tags to suggest."""
-    if receive(work):
+    if _receive(work):
         st.rerun()
     received: _Received = st.session_state["notes-received"]
     note = work.notes(analysis).get(record.id, Note())

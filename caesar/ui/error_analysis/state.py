@@ -139,7 +139,7 @@ def switch(work: Store, key: str) -> None:
 def publish(now: OpenAnalysis) -> None:
     selection, wanted = now.selection, now.selection.wanted
     is_first = now.place == 0 and (selection.row is None or now.mask[selection.row])
-    values = {
+    values: Address = {
         "slice": [
             f"{f}{_BETWEEN}{label}" for f, labels in wanted.chosen.items() for label in labels
         ],
@@ -149,7 +149,7 @@ def publish(now: OpenAnalysis) -> None:
         "seed": [str(selection.seed)] * bool(selection.seed),
         "row": [] if is_first else [str(selection.row)],
     }
-    address: Address = {name: value for name, value in values.items() if value}
+    address = {name: value for name, value in values.items() if value}
     if address or now.entry.id != (now.work.last_opened() or now.entry.id):
         address = {"analysis": [now.entry.id], **address}
     if address != _address():

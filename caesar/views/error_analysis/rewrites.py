@@ -98,9 +98,7 @@ def _differences(before: str, after: str, excerpt: bool = False) -> tuple[Parts,
         differing = (i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
         first = max(next(differing, min(len(old), len(new))) - _BEFORE, 0)
         old, new = (words[first : first + 4 * _SHOWN] for words in whole)
-    matcher = SequenceMatcher(
-        None, *([word.strip() for word in side] for side in (old, new)), False
-    )
+    matcher = SequenceMatcher(None, [*map(str.strip, old)], [*map(str.strip, new)], autojunk=False)
     blocks, sides = matcher.get_matching_blocks(), []
     for side, words in enumerate((old, new)):
         same = {block[side] + step for block in blocks for step in range(block.size)}
