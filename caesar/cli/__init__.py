@@ -9,6 +9,7 @@ import sys
 import typer
 
 from caesar.cli import analysing, asking, behaviour, datasets, doctor, retention, serving, training
+from caesar.cli.data_options import with_layout
 from caesar.errors import InputError
 
 app = typer.Typer(
@@ -18,8 +19,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (serving, asking, datasets, analysing, behaviour, retention, training, doctor):
-    app.add_typer(commands.app)
+for command in (
+    *(serving.app, asking.ask, asking.readers),
+    *(datasets.evaluate, datasets.score, datasets.download),
+    *(analysing.analyse, behaviour.rewrite, behaviour.probe, retention.retention),
+    *(training.train, training.vectors, training.rarity, doctor.doctor),
+):
+    app.command()(with_layout(command))
 
 
 def main() -> None:

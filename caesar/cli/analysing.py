@@ -20,14 +20,13 @@ if TYPE_CHECKING:
     from caesar.analysis.slicing.results import Results
     from caesar.reader.reader import Reader
 
-app = typer.Typer()
 
 _INTERRUPTED = 130
 
 
-@app.command()
 def analyse(
     data: Annotated[Path, typer.Argument(help="A file of questions, or a saved analysis.")],
+    layout: options.Layout,
     out: Annotated[
         Path | None,
         typer.Option(help="F.csv for a row a question, F.tex for tables, else a saved analysis."),
@@ -55,13 +54,6 @@ def analyse(
     summary_length: common.SummaryLengthOption = None,
     device: common.DeviceOption = "auto",
     vectors: common.VectorsOption = None,
-    sheet: options.Sheet = None,
-    header_row: options.HeaderRow = None,
-    passage: options.Passage = None,
-    question: options.Question = None,
-    answer: options.Answer = None,
-    start: options.Start = None,
-    identifier: options.Id = None,
 ) -> None:
     """Answer every question, and find the cause of each miss.
 
@@ -72,7 +64,7 @@ def analyse(
         raise InputError("No-answer odds go with a system's answers. Add --predictions.")
     if given is not None and reader is not None:
         raise InputError("Give --predictions or --reader, not both.")
-    source = load(data, sheet, header_row, passage, question, answer, start, identifier)
+    source = load(data, layout)
     from caesar.analysis import run
     from caesar.analysis.record import Analysis
     from caesar.analysis.slicing.results import Results
@@ -105,14 +97,12 @@ def analyse(
         raise typer.Exit(_INTERRUPTED)
 
 
-def load(
-    path: Path, sheet: str | None, header_row: int | None, *chosen: str | None
-) -> "DataSet | Analysis":
+def load(path: Path, layout: options.Layout) -> "DataSet | Analysis":
     """As `data_options.load`, but the file may be a saved analysis."""
     from caesar.analysis import saved
 
     if not saved.is_saved_at(path):
-        return options.load(path, sheet, header_row, *chosen)
+        return options.load(path, layout)
     earlier = saved.load(path)
     common.tell([earlier.data.summary, *earlier.data.notices])
     return earlier

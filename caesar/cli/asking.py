@@ -11,10 +11,7 @@ from caesar.errors import InputError
 from caesar.reading import Reading
 from caesar.text import documents
 
-app = typer.Typer()
 
-
-@app.command()
 def ask(
     question: Annotated[str, typer.Option(help="The question.")],
     passage: Annotated[str | None, typer.Option(help="The text to read.")] = None,
@@ -76,7 +73,6 @@ def _lines(reading: Reading) -> Iterator[str]:
         yield f"Key sentence (another one): {quoted(key)}"
 
 
-@app.command()
 def readers(as_json: common.JsonOption = False) -> None:
     """List the readers that come with CAESAR. The first is the default."""
     from caesar.reader import checkpoint

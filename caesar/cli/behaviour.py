@@ -8,12 +8,10 @@ import typer
 from caesar.cli import analysing, common
 from caesar.cli import data_options as options
 
-app = typer.Typer()
 
-
-@app.command()
 def rewrite(
     data: Annotated[Path, typer.Argument(help="A file of questions, or a saved analysis.")],
+    layout: options.Layout,
     names: Annotated[
         list[str] | None,
         typer.Option(
@@ -33,13 +31,6 @@ def rewrite(
     device: common.DeviceOption = "auto",
     vectors: common.VectorsOption = None,
     as_json: common.JsonOption = False,
-    sheet: options.Sheet = None,
-    header_row: options.HeaderRow = None,
-    passage: options.Passage = None,
-    question: options.Question = None,
-    answer: options.Answer = None,
-    start: options.Start = None,
-    identifier: options.Id = None,
 ) -> None:
     """Rewrite every question that a rule fits, and count the answers that flip."""
     from caesar.analysis import run
@@ -48,7 +39,7 @@ def rewrite(
     from caesar.analysis.slicing.results import Results
 
     chosen = [rules.named(name) for name in names or rules.BUILT_IN]
-    source = analysing.load(data, sheet, header_row, passage, question, answer, start, identifier)
+    source = analysing.load(data, layout)
     questions = None if isinstance(source, Analysis) else data
     replaced = analysing.check_out(out, questions) if out else None
     model = analysing.reader_for(source, reader, device, vectors)
@@ -80,7 +71,6 @@ def rewrite(
         print(f"{e.rule:<{width}}{counts}{before:>11}{after:>10}  {analysing.figure(e.f1_change)}")
 
 
-@app.command()
 def probe(
     reader: common.ReaderOption = common.DEFAULT_READER,
     device: common.DeviceOption = "auto",

@@ -1,7 +1,10 @@
 """The argument and options of every command that reads a file of questions."""
 
+from collections.abc import Callable
+from functools import wraps
+from inspect import signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, NamedTuple
 
 import typer
 
@@ -12,20 +15,42 @@ from caesar.data.records import DataSet
 Data = Annotated[
     Path, typer.Argument(help="Questions: SQuAD JSON, JSON Lines, Parquet, CSV, TSV or Excel.")
 ]
-Passage = Annotated[str | None, typer.Option("--passage-column", help="The column of passages.")]
-Question = Annotated[str | None, typer.Option("--question-column", help="The column of questions.")]
-Answer = Annotated[str | None, typer.Option("--answer-column", help="The column of gold answers.")]
-Start = Annotated[str | None, typer.Option("--start-column", help="The column of gold offsets.")]
-Id = Annotated[str | None, typer.Option("--id-column", help="The column of ids.")]
-Sheet = Annotated[str | None, typer.Option("--sheet", help="The sheet of a workbook.")]
-HeaderRow = Annotated[
-    int | None, typer.Option("--header-row", min=0, help="The header's row, from 1; 0 for none.")
-]
 
 
-def load(path: Path, sheet: str | None, header_row: int | None, *chosen: str | None) -> DataSet:
-    """Load a file and say what was read. `chosen` has a column or None for each of the roles."""
-    roles = zip(columns.ROLES, chosen, strict=True)
-    data_set = loading.load(path, {r: c for r, c in roles if c is not None}, sheet, header_row)
+class Layout(NamedTuple):
+    """The options for a table whose layout is not plain."""
+
+    sheet: Annotated[str | None, typer.Option(help="The sheet of a workbook.")] = None
+    header_row: Annotated[
+        int | None, typer.Option(min=0, help="The header's row, from 1; 0 for none.")
+    ] = None
+    passage_column: Annotated[str | None, typer.Option(help="The column of passages.")] = None
+    question_column: Annotated[str | None, typer.Option(help="The column of questions.")] = None
+    answer_column: Annotated[str | None, typer.Option(help="The column of gold answers.")] = None
+    start_column: Annotated[str | None, typer.Option(help="The column of gold offsets.")] = None
+    id_column: Annotated[str | None, typer.Option(help="The column of ids.")] = None
+
+
+def with_layout(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer has no groups of options, so it is shown a command's `layout` field by field."""
+    own = dict(signature(command).parameters)
+    if not own.pop("layout", None):
+        return command
+
+    @wraps(command)
+    def gathered(**given: Any) -> None:
+        layout = Layout(*map(given.pop, Layout._fields))
+        command(layout=layout, **given)
+
+    spread = [*own.values(), *signature(Layout).parameters.values()]
+    gathered.__signature__ = signature(command).replace(parameters=spread)  # type: ignore[attr-defined]
+    return gathered
+
+
+def load(path: Path, layout: Layout) -> DataSet:
+    """Load a file and say what was read."""
+    named = {role: getattr(layout, f"{role}_column") for role in columns.ROLES}
+    chosen = {role: column for role, column in named.items() if column is not None}
+    data_set = loading.load(path, chosen, layout.sheet, layout.header_row)
     common.tell([data_set.summary, *data_set.notices])
     return data_set

@@ -12,12 +12,10 @@ from caesar.data.predictions import Guess, Predictions
 from caesar.data.records import DataSet
 from caesar.system import files
 
-app = typer.Typer()
 
-
-@app.command()
 def evaluate(
     data: options.Data,
+    layout: options.Layout,
     reader: common.ReaderOption = common.DEFAULT_READER,
     out: Annotated[
         Path | None, typer.Option("--predictions", help='Write {"id": "answer"} to this file.')
@@ -30,19 +28,12 @@ def evaluate(
     device: common.DeviceOption = "auto",
     vectors: common.VectorsOption = None,
     as_json: common.JsonOption = False,
-    sheet: options.Sheet = None,
-    header_row: options.HeaderRow = None,
-    passage: options.Passage = None,
-    question: options.Question = None,
-    answer: options.Answer = None,
-    start: options.Start = None,
-    identifier: options.Id = None,
 ) -> None:
     """Answer every question in a file, and print exact match and F1."""
-    data_set = options.load(data, sheet, header_row, passage, question, answer, start, identifier)
+    data_set = options.load(data, layout)
     if out is not None:
         files.check_destination(out, data)
-    from caesar.analysis import cautions
+    from caesar.analysis import cautions, outcomes
     from caesar.reader.reader import Reader
 
     model = Reader.load(reader, device, vectors=vectors)
@@ -56,9 +47,7 @@ def evaluate(
     with common.progress_bar() as bar:
         records = bar.track(data_set.records, description="Reading")
         for record, reading in zip(records, readings, strict=True):
-            ranked[record.id] = (
-                Guess("" if abstain and reading.abstains else reading.answer.text),
-            )
+            ranked[record.id] = (Guess(outcomes.answer(reading, abstain)),)
             found += cautions.of(reading)
     told = list(cautions.notices(found))
     if abstain and not model.info.can_abstain:
@@ -71,33 +60,25 @@ def evaluate(
     _print_scores(data_set, given, as_json)
 
 
-@app.command()
 def score(
     data: options.Data,
     answers: Annotated[
         Path,
         typer.Argument(metavar="PREDICTIONS", help='{"id": "answer"}, ranked lists, or a table.'),
     ],
+    layout: options.Layout,
     odds: Annotated[
         Path | None,
         typer.Option("--no-answer-odds", help='{"id": number}, to find the best threshold.'),
     ] = None,
     as_json: common.JsonOption = False,
-    sheet: options.Sheet = None,
-    header_row: options.HeaderRow = None,
-    passage: options.Passage = None,
-    question: options.Question = None,
-    answer: options.Answer = None,
-    start: options.Start = None,
-    identifier: options.Id = None,
 ) -> None:
     """Score any system's predictions. A missing one scores zero."""
     given = predictions.of(answers, odds=odds)
-    data_set = options.load(data, sheet, header_row, passage, question, answer, start, identifier)
+    data_set = options.load(data, layout)
     _print_scores(data_set, given, as_json)
 
 
-@app.command()
 def download(
     folder: Annotated[
         Path | None, typer.Option("--to", help="The folder to use. [default: your cache]")

@@ -6,10 +6,7 @@ import typer
 
 from caesar.cli import common
 
-app = typer.Typer()
 
-
-@app.command()
 def doctor(
     reader: Annotated[
         list[str] | None,

@@ -8,14 +8,12 @@ from caesar.cli import common
 from caesar.cli import data_options as options
 from caesar.errors import InputError
 
-app = typer.Typer()
-
 _SENTENCE = "sentence"
 
 
-@app.command()
 def retention(
     data: options.Data,
+    layout: options.Layout,
     selector: Annotated[
         str, typer.Option(help="max, mean, align, or first to keep the first N tokens.")
     ] = "align",
@@ -28,17 +26,10 @@ def retention(
     ] = False,
     vectors: common.VectorsOption = None,
     as_json: common.JsonOption = False,
-    sheet: options.Sheet = None,
-    header_row: options.HeaderRow = None,
-    passage: options.Passage = None,
-    question: options.Question = None,
-    answer: options.Answer = None,
-    start: options.Start = None,
-    identifier: options.Id = None,
 ) -> None:
     """Measure how often the summary keeps the gold answer, in percent."""
     asked = [_length(part) for part in lengths.replace(",", " ").split() or [lengths]]
-    data_set = options.load(data, sheet, header_row, passage, question, answer, start, identifier)
+    data_set = options.load(data, layout)
     from caesar.analysis import retention as analysis
 
     records = analysis.join_articles(data_set.records) if join_articles else data_set.records

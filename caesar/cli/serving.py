@@ -9,11 +9,8 @@ import typer
 from caesar.cli import common
 from caesar.errors import InputError
 
-app = typer.Typer()
 
-
-@app.command("app")
-def serve(
+def app(
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port to serve on.")] = 8501,
     host: Annotated[
         str, typer.Option(help="The address to serve on. 0.0.0.0 lets other machines in.")

@@ -13,15 +13,14 @@ from caesar.system import files
 if TYPE_CHECKING:
     from caesar.training.loop import Progress
 
-app = typer.Typer()
 
 _RUNS = Path("runs")
 
 
-@app.command()
 def train(
     recipe: Annotated[str, typer.Argument(help="A name from `caesar readers`.")],
     data: Annotated[list[Path], typer.Option(help="Questions with gold answers. May be repeated.")],
+    layout: options.Layout,
     out: Annotated[
         Path | None, typer.Option(help="The checkpoint. [default: runs/my-RECIPE.safetensors]")
     ] = None,
@@ -34,13 +33,6 @@ def train(
     ] = None,
     device: common.DeviceOption = "auto",
     vectors: common.VectorsOption = None,
-    sheet: options.Sheet = None,
-    header_row: options.HeaderRow = None,
-    passage: options.Passage = None,
-    question: options.Question = None,
-    answer: options.Answer = None,
-    start: options.Start = None,
-    identifier: options.Id = None,
 ) -> None:
     """Train a reader. After a kill, the same command carries on where it stopped."""
     from caesar.reader import checkpoint
@@ -54,8 +46,7 @@ def train(
     if start_from:
         chosen = overrides.for_fine_tuning(chosen, checkpoint.card(start_from))
     chosen = overrides.override(chosen, settings or [])
-    columns = passage, question, answer, start, identifier
-    data_sets = [options.load(path, sheet, header_row, *columns) for path in data]
+    data_sets = [options.load(path, layout) for path in data]
     out = out or _RUNS / f"my-{recipe}{checkpoint.SUFFIX}"
     for path in data:
         files.check_destination(out, path)
@@ -77,7 +68,6 @@ def train(
         print(f"Saved {out}, {training.outcome(card)}")
 
 
-@app.command()
 def vectors(
     source: Annotated[str, typer.Argument(help="A spaCy model's name or folder, or a GloVe file.")],
     out: Annotated[Path, typer.Option(help="The table.")] = _RUNS / "vectors.safetensors",
@@ -93,17 +83,13 @@ def vectors(
     print(f"Saved {out}: {len(table.words):,} words, fingerprint {table.fingerprint}.")
 
 
-@app.command()
 def rarity(
     data: Annotated[Path, typer.Argument(help="The training set.")],
+    layout: options.Layout,
     out: Annotated[Path, typer.Option(help="The table.")] = _RUNS / "rarity.json",
     spellings: Annotated[
         Path | None, typer.Option(help="Also write each word's usual spelling to this file.")
     ] = None,
-    sheet: options.Sheet = None,
-    header_row: options.HeaderRow = None,
-    passage: options.Passage = None,
-    question: options.Question = None,
 ) -> None:
     """Count the passages that hold each word, leaving out the held-out articles."""
     from caesar.text import spelling
@@ -112,7 +98,7 @@ def rarity(
 
     for path in filter(None, (out, spellings)):
         files.check_destination(path, data)
-    dataset = options.load(data, sheet, header_row, passage, question, None, None, None)
+    dataset = options.load(data, layout)
     held_out = corpus.held_out_articles(dataset.records, recipes.Recipe.held_out_share)
     passages = {r.passage for r in dataset.records if corpus.article(r) not in held_out}
     if spellings:
