@@ -34,14 +34,12 @@ def evaluate(
     if out is not None:
         files.check_destination(out, data)
     from caesar.analysis import cautions, outcomes
+    from caesar.analysis.record import Setup
     from caesar.reader.reader import Reader
 
     model = Reader.load(reader, device, vectors=vectors)
-    readings = model.stream(
-        ((record.passage, record.question) for record in data_set.records),
-        selector=selector,
-        summary_length=summary_length,
-    )
+    setup = Setup(selector=selector, summary_length=summary_length)
+    readings = outcomes.readings(model, setup, data_set.records)
     ranked: dict[str, tuple[Guess, ...]] = {}
     found: list[cautions.Caution] = []
     with common.progress_bar() as bar:

@@ -117,12 +117,6 @@ def not_a_data_set(name: str, why: str) -> InputError:
     return InputError(f"{name} {why}. {LAYOUTS}")
 
 
-def too_large(name: str, most: int, what: str) -> InputError:
-    return InputError(
-        f"{name} is too large: it has over {most:,} {what}. Split it into smaller files."
-    )
-
-
 def check_size(name: str, size: int = 0, rows: int = 0, columns: int = 0, values: int = 0) -> None:
     """Refuse a file, naming the limit that it has passed. `size` is in bytes, once unpacked."""
     for amount, most, what in (
@@ -132,7 +126,9 @@ def check_size(name: str, size: int = 0, rows: int = 0, columns: int = 0, values
         (values, MOST_CELLS, "values"),
     ):
         if amount > most:
-            raise too_large(name, most, what)
+            raise InputError(
+                f"{name} is too large: it has over {most:,} {what}. Split it into smaller files."
+            )
 
 
 def count_outside(quoted: re.Pattern[str], marks: str, text: str) -> int:

@@ -20,12 +20,10 @@ _NOT_AN_OBJECT = "it is not a JSON object"
 
 
 def parse(text: str, name: str) -> Any:
-    """The value in a JSON text, which may be of any depth or size."""
+    """The value in a JSON text, of any size. Call it inside `loading.within_depth`."""
     tables.check_size(name, values=_values(text))
     try:
         return _DECODER.decode(text)
-    except RecursionError as error:
-        raise tables.not_a_data_set(name, "is nested too deeply") from error
     except ValueError as error:
         raise InputError(
             f"{name} is not valid JSON ({error}). Mend it there, or copy the file again if it was "

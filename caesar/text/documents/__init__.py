@@ -18,6 +18,7 @@ from caesar.text.documents.extract import Extract
 KINDS = "PDF, Word (.docx), a saved web page or plain text"
 
 _MOST_BYTES = limits.UPLOAD_MEGABYTES * 2**20
+_BETWEEN_FILES = "\n" * 4  # more than a blank line, which may be only double spacing
 _STANDARD_INPUT = Path("-")
 _PDF = re.compile(rb"(\xef\xbb\xbf)?\s*%PDF-")
 _WEB_SUFFIXES = (".html", ".htm", ".xhtml")
@@ -53,9 +54,14 @@ def read(data: bytes, name: str) -> Extract:
 
 
 def join(extracts: Sequence[Extract]) -> Extract:
-    joined = Extract.joined(extracts)
-    extract.check_text(f"The text of the {len(extracts)} files together", len(joined.text))
-    return joined
+    """One passage, in which no answer can run from one file into the next."""
+    starts, offset = [], 0
+    for each in extracts:
+        starts += [(offset + start, source) for start, source in each.starts]
+        offset += len(each.text) + len(_BETWEEN_FILES)
+    text = _BETWEEN_FILES.join(each.text for each in extracts)
+    extract.check_text(f"The text of the {len(extracts)} files together", len(text))
+    return Extract(text, starts, [notice for each in extracts for notice in each.notices])
 
 
 def _load(path: Path, name: str) -> Extract:

@@ -8,8 +8,6 @@ from typing import NamedTuple
 from caesar import limits
 from caesar.errors import InputError
 
-_BETWEEN_FILES = "\n" * 4  # more than a blank line, which may be only double spacing
-
 
 class Source(NamedTuple):
     name: str
@@ -31,16 +29,6 @@ class Extract:
     @staticmethod
     def of(text: str, name: str, *notices: str) -> "Extract":
         return Extract(text, [(0, Source(name))], notices)
-
-    @staticmethod
-    def joined(extracts: Sequence["Extract"]) -> "Extract":
-        """One passage, in which no answer can run from one file into the next."""
-        starts, offset = [], 0
-        for extract in extracts:
-            starts += [(offset + start, source) for start, source in extract.starts]
-            offset += len(extract.text) + len(_BETWEEN_FILES)
-        text = _BETWEEN_FILES.join(extract.text for extract in extracts)
-        return Extract(text, starts, [notice for each in extracts for notice in each.notices])
 
     def source(self, offset: int) -> Source:
         return self.starts[bisect_right(self.starts, offset, key=lambda pair: pair[0]) - 1][1]
