@@ -65,7 +65,7 @@ def align(passage: Document, question: Document, vectors: Vectors) -> Alignment:
 
 def check(selector: str) -> str:
     if (name := str(selector).strip().lower()) not in SELECTORS:
-        raise InputError(f"There is no selector {selector!r}. Use max, mean or align.")
+        raise InputError(f"There is no selector {str(selector)[:60]!r}. Use max, mean or align.")
     return name
 
 

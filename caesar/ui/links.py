@@ -121,7 +121,7 @@ def _take_up(link: dict[str, str]) -> Iterator[str]:
     current.change(passage=link.get("passage", opening.passage), question=question)
     for name, parse in (
         ("reader", readers.check),
-        ("selector", _selector),
+        ("selector", summariser.check),
         ("summary_length", _length),
     ):
         if value := link.get(name, "").strip().lower():
@@ -129,12 +129,6 @@ def _take_up(link: dict[str, str]) -> Iterator[str]:
                 setattr(now, name, parse(value))
             except InputError as error:
                 yield str(error)
-
-
-def _selector(value: str) -> str:
-    if value not in summariser.SELECTORS:
-        raise InputError(f"There is no selector {value[:60]!r}. Use max, mean or align.")
-    return value
 
 
 def _length(value: str) -> int:

@@ -21,9 +21,9 @@ def tint(colour: str, opacity: float) -> str:
     return f"rgba({red},{green},{blue},{opacity})"
 
 
-def scale(colour: str = ATTENTION) -> list[tuple[float, str]]:
-    """A Plotly colour scale from nothing to `colour`."""
-    return [(0, tint(colour, 0.05)), (1, tint(colour, 1))]
+def scale() -> list[tuple[float, str]]:
+    """A Plotly colour scale from nothing to the colour of attention."""
+    return [(0, tint(ATTENTION, 0.05)), (1, tint(ATTENTION, 1))]
 
 
 def sensitive_scale() -> list[tuple[float, str]]:

@@ -1,8 +1,6 @@
 """The one way to put a chart on a page: a title, how to read it, and downloads."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 from plotly.graph_objects import Figure
@@ -17,19 +15,7 @@ _TOOLS = """<div class="chart-tools">
 </div>"""
 
 
-def show(
-    figure: Figure,
-    key: str,
-    title: str,
-    how_to_read: str,
-    on_click: Callable[[dict[str, Any]], object] | None = None,
-) -> None:
-    """`on_click` is given the point of a bar or scatter: its `x`, `y`, `customdata` and so on."""
-
-    def selected() -> None:
-        if on_click and (points := st.session_state[key]["selection"]["points"]):
-            on_click(points[0])
-
+def show(figure: Figure, key: str, title: str, how_to_read: str) -> None:
     with st.container(gap="xxsmall"):
         say.title(title, how_to_read)
         st.plotly_chart(
@@ -37,8 +23,6 @@ def show(
             key=key,
             alt=f"{title}. {how_to_read}",
             config={"displayModeBar": False, "doubleClick": False},
-            on_select=selected if on_click else "ignore",
-            selection_mode="points",
         )
         tools = st.components.v2.component(
             "caesar_chart_tools", html=_TOOLS, js=_SCRIPT, isolate_styles=False

@@ -27,12 +27,6 @@ _FILES_KEPT = 4
 Chosen = tuple[tuple[str, str], ...]
 
 
-def data_set(key: str) -> DataSet | None:
-    """The whole widget. None until there is a file that can be read."""
-    uploaded = file(key, f"A file of questions: {FORMATS}")
-    return questions(uploaded, key) if uploaded else None
-
-
 def file(key: str, label: str, on_change: Callable[[], None] | None = None) -> UploadedFile | None:
     uploaded = st.file_uploader(
         label, key=key, on_change=on_change, max_upload_size=limits.UPLOAD_MEGABYTES
