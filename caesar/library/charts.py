@@ -1,6 +1,5 @@
 """The app's charts, as Plotly figures. Drag one that runs along a passage to see the rest of it."""
 
-from collections.abc import Callable
 from typing import Any, Literal
 
 from plotly.graph_objects import Figure
@@ -20,28 +19,10 @@ from caesar.views.charts import layers as layer_view
 from caesar.views.charts import scoreboard as scoreboard_view
 from caesar.views.charts import sentences as sentence_view
 from caesar.views.charts import token_charts
-from caesar.views.charts.token_charts import Grid
+from caesar.views.charts.token_charts import GRIDS, Grid
 from caesar.views.error_analysis import breakdown
 from caesar.views.passage import Offsets
 
-_GRIDS = {
-    "passage_attention": "Where each question word looks in the passage",
-    "question_attention": "Where each passage word looks in the question",
-    "affinity": "The raw affinity of each pair of words",
-}
-_MECHANISMS: dict[str, tuple[str, Callable[[Reading], Figure]]] = {
-    "directed_attention": ("Where each direction looks", mechanisms.direction_chart),
-    "iteration_starts": ("The start and the end in each iteration", mechanisms.iteration_chart),
-    "turn_attention": ("Where each turn looks in the passage", mechanisms.turn_chart),
-    "span_probabilities": (
-        "The probability of every span",
-        lambda reading: mechanisms.span_chart(reading, reading.trace["span_probabilities"], True),
-    ),
-    "chunk_cosines": (
-        "The cosine of every span with the question",
-        lambda reading: mechanisms.span_chart(reading, reading.trace["chunk_cosines"]),
-    ),
-}
 _CURVES = {"kept": ("Answers kept, %", "%"), "f1": ("F1", ""), "time": ("Milliseconds", " ms")}
 
 
@@ -58,14 +39,14 @@ def attention(
 ) -> Figure:
     """A heatmap of one of a reading's grids. `others`, of the same text, go on the same axes."""
     readings, names = _of_one_text(reading, others)
-    if grid not in _GRIDS:
-        raise InputError(f"There is no grid {grid!r}. Use one of {', '.join(_GRIDS)}.")
+    if grid not in GRIDS:
+        raise InputError(f"There is no grid {grid!r}. Use one of {', '.join(GRIDS)}.")
     for each in readings:
         if getattr(each, grid) is None:
             raise InputError(f"{each.reader} has no {grid}. Choose another grid, or another chart.")
     if others and grid == "affinity":  # raw scores have no common unit
-        return _titled(comparison.attention(readings, grid, names), _GRIDS[grid])
-    return _titled(token_charts.attention(readings, grid, gold, names), _GRIDS[grid])
+        return _titled(comparison.attention(readings, grid, names), GRIDS[grid][0])
+    return _titled(token_charts.attention(readings, grid, gold, names), GRIDS[grid][0])
 
 
 def pointer(reading: Reading, *others: Reading, gold: Offsets | None = None) -> Figure:
@@ -85,11 +66,11 @@ def layers(reading: Reading, layer: int | None = None, head: int | None = None) 
 
 def mechanism(reading: Reading, name: str | None = None) -> Figure:
     """What is particular to a comparison reader. `name` chooses among the keys of its trace."""
-    for key, (title, chart) in _MECHANISMS.items():
+    for key, chart in mechanisms.CHARTS.items():
         if key in reading.trace and name in (None, key):
-            return _titled(chart(reading), title)
+            return _titled(chart.draw(reading), chart.title)
     raise InputError(
-        f"This reading's trace has no {name or ' or '.join(_MECHANISMS)}. Read with trace=True, "
+        f"This reading's trace has no {name or ' or '.join(mechanisms.CHARTS)}. Read with trace=True, "
         "and a reader that has one."
     )
 

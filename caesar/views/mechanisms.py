@@ -1,6 +1,6 @@
 """What only some readers do on the way to an answer, from the trace of a `Reading`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,12 @@ class Attempt(NamedTuple):
     guess: str
     share: float
     tag: str = ""
+
+
+class Chart(NamedTuple):
+    draw: Callable[[Reading], Figure]
+    title: str
+    how_to_read: str
 
 
 def iterations(reading: Reading) -> list[Attempt]:
@@ -90,6 +96,36 @@ def span_chart(reading: Reading, scores: Array, sensitive: bool = False) -> Figu
     rows = ["1 token", *(f"{width + 1} tokens" for width in widths[1:])]
     quotations = np.where(unbroken, scores, np.nan)
     return token_charts.heatmap([reading], [quotations], rows, sensitive=sensitive)
+
+
+CHARTS = {
+    "directed_attention": Chart(
+        direction_chart,
+        "Where each direction looks in the question",
+        "Read down a column of either panel: its weights add up to 1 over the question.",
+    ),
+    "iteration_starts": Chart(
+        iteration_chart,
+        "The start and the end in each iteration",
+        "Read along a row: its probabilities add up to 1 over the passage.",
+    ),
+    "turn_attention": Chart(
+        turn_chart,
+        "Where each turn looks in the passage",
+        "Read along a row: its weights add up to 1 over the passage.",
+    ),
+    "span_probabilities": Chart(
+        lambda reading: span_chart(reading, reading.trace["span_probabilities"], sensitive=True),
+        "The probability of every span",
+        "A cell is one span: its column is the first word, and its row is the length.",
+    ),
+    "chunk_cosines": Chart(
+        lambda reading: span_chart(reading, reading.trace["chunk_cosines"]),
+        "The cosine of every span with the question",
+        "The scores behind those probabilities: how alike span and question are as vectors.",
+    ),
+}
+"""By the name in the trace that each draws."""
 
 
 def shades(reading: Reading, values: Array) -> dict[int, float]:

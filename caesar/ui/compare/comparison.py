@@ -8,7 +8,7 @@ from caesar.errors import InputError
 from caesar.paths import ROOT
 from caesar.reading import Reading
 from caesar.ui import current, links, readers
-from caesar.ui.widgets import chart, passage_files, result, say, stages
+from caesar.ui.widgets import chart, passage_files, result, say
 from caesar.views import answer, comparison
 from caesar.views.charts import token_charts
 from caesar.views.charts.token_charts import Grid
@@ -101,7 +101,7 @@ def pair(readings: Mapping[str, Reading]) -> None:
             )
     headings = [f"{title(name)}: {answer.plainly(readings[name])}" for name in chosen]
     if grid:
-        heading, how_to_read = stages.GRIDS[grid]
+        heading, how_to_read = token_charts.GRIDS[grid]
         scale = " Each is scaled to its own largest score." if grid == "affinity" else ""
         figure = comparison.attention(both, grid, headings)
         chart.show(figure, "compare-attention", heading, how_to_read + scale)

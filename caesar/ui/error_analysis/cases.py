@@ -166,7 +166,7 @@ def _beside(before: Case, after: Case, title: str = "After") -> Case:
             _answer(found, key)
             if found.reading and found.reading.passage_attention is not None:
                 figure = token_charts.attention([found.reading], "passage_attention", found.gold)
-                chart.show(figure, f"{key}-attention", *stages.GRIDS["passage_attention"])
+                chart.show(figure, f"{key}-attention", *token_charts.GRIDS["passage_attention"])
     label = "The stages below show the text"
     side = st.radio(label, ("after the change", "before it"), horizontal=True)
     return before if side == "before it" else after

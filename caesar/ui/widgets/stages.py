@@ -6,7 +6,7 @@ from caesar.reading import Reading
 from caesar.ui.widgets import chart, live, mechanisms, say
 from caesar.views import answer, stage_links
 from caesar.views.charts import sentences, token_charts
-from caesar.views.charts.token_charts import Grid
+from caesar.views.charts.token_charts import GRIDS
 from caesar.views.passage import Offsets
 from caesar.views.stage_links import Stage
 
@@ -15,21 +15,6 @@ _SELECTORS = {
     "max": "The cosine between the sentence’s word vectors and the question’s, each max-pooled.",
     "mean": "The cosine between the mean of the sentence’s word vectors and the question’s.",
 }
-GRIDS: dict[Grid, tuple[str, str]] = {
-    "passage_attention": (
-        "Where each question word looks in the passage",
-        "Read along a row: its weights add up to 1 over the passage, and stronger colour is more.",
-    ),
-    "question_attention": (
-        "Where each passage word looks in the question",
-        "Read down a column: its weights add up to 1 over the question.",
-    ),
-    "affinity": (
-        "The raw affinity of each pair of words",
-        "The scores behind the attention, before any softmax. Higher is a closer match.",
-    ),
-}
-"""Each grid's title, and how to read it."""
 
 
 def show(reading: Reading, key: str, gold: Offsets | None = None) -> None:

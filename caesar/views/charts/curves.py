@@ -27,7 +27,6 @@ def chart(
     """`paper` marks the paper's two points, and `at` a summary length."""
     traces: list[figures.Spec] = [
         {
-            "type": "scatter",
             "name": NAMES[selector],
             "x": list(curves.lengths),
             "y": list(line),
@@ -43,7 +42,7 @@ def chart(
         points = {"x": list(PAPER_KEPT), "y": list(PAPER_KEPT.values()), "mode": "markers"}
         marker = {"symbol": "diamond-open", "size": 13, "color": palette.END, "line": {"width": 2}}
         hover = {"hovertemplate": "%{y:.2f}%", "showlegend": False}
-        traces.append({"type": "scatter", "name": "the paper", "marker": marker} | points | hover)
+        traces.append({"name": "the paper", "marker": marker} | points | hover)
         notes = [
             {"x": math.log10(length), "y": kept, "text": f"paper: {kept}%", "xanchor": "left"}
             | {"ax": 22, "ay": 44, "standoff": 8, "arrowwidth": 1, "arrowcolor": palette.END}

@@ -23,7 +23,8 @@ def figure(traces: Sequence[Mapping[str, Any]], height: int = 300, **layout: Any
     for name in layout:
         if name.startswith(("xaxis", "yaxis")):
             layout[name] = {"fixedrange": True, "automargin": True} | layout[name]
-    return Figure({"data": list(traces), "layout": defaults | layout}, _validate=False)
+    data = [{"type": "scatter", **trace} for trace in traces]
+    return Figure({"data": data, "layout": defaults | layout}, _validate=False)
 
 
 def label(text: str, longest: int = 24) -> str:

@@ -39,7 +39,6 @@ def chart(board: Scoreboard) -> Figure:
     ours = dict(enumerate(row.f1 for row in board.rows))
     theirs = {i: row.paper.f1 for i, row in enumerate(board.rows) if row.paper and row.paper.f1}
     gaps = {
-        "type": "scatter",
         "mode": "lines",
         "x": [x for i, f1 in theirs.items() for x in (f1, ours[i], None)],
         "y": [y for i in theirs for y in (i, i, None)],
@@ -49,7 +48,6 @@ def chart(board: Scoreboard) -> Figure:
     }
     points = [
         {
-            "type": "scatter",
             "mode": "markers",
             "name": name,
             "x": list(scores.values()),

@@ -15,6 +15,21 @@ from caesar.views.charts.token_axis import TokenAxis
 from caesar.views.passage import Offsets
 
 Grid = Literal["affinity", "passage_attention", "question_attention"]
+GRIDS: dict[Grid, tuple[str, str]] = {
+    "passage_attention": (
+        "Where each question word looks in the passage",
+        "Read along a row: its weights add up to 1 over the passage, and stronger colour is more.",
+    ),
+    "question_attention": (
+        "Where each passage word looks in the question",
+        "Read down a column: its weights add up to 1 over the question.",
+    ),
+    "affinity": (
+        "The raw affinity of each pair of words",
+        "The scores behind the attention, before any softmax. Higher is a closer match.",
+    ),
+}
+"""Each grid's title, and how to read it."""
 
 _ROW = 26  # pixels
 _HEADING = 28

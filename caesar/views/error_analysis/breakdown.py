@@ -151,7 +151,6 @@ def differences(rows: Sequence[Compared], chosen: Collection[str]) -> str:
 def reliability(bins: Sequence[Bin]) -> Figure:
     found = [each.exact_match for each in bins]
     ideal = {
-        "type": "scatter",
         "mode": "lines",
         "name": "Perfectly calibrated",
         "x": [0, 100],
@@ -160,7 +159,6 @@ def reliability(bins: Sequence[Bin]) -> Figure:
         "hoverinfo": "skip",
     }
     measured = {
-        "type": "scatter",
         "mode": "lines+markers",
         "name": "These questions",
         "x": [each.confidence for each in bins],
@@ -191,7 +189,6 @@ def coverage(tradeoff: Tradeoff, threshold: float | None = None) -> Figure:
     points = [*tradeoff.points[: -1 : len(tradeoff.points) // _POINTS + 1], tradeoff.points[-1]]
     lines = [
         {
-            "type": "scatter",
             "mode": "lines",
             "name": name,
             "x": [point.answered for point in points],
