@@ -13,7 +13,7 @@ from caesar.analysis.slicing import slices
 from caesar.analysis.slicing.results import Filter, Results
 from caesar.reading import Reading
 from caesar.views import markup, palette
-from caesar.views.charts.token_axis import TokenAxis
+from caesar.views.charts.token_axis import TokenAxis, band
 
 _AROUND = 1_500  # characters of a long passage, on each side of the answer
 _COLUMNS = 44
@@ -96,9 +96,8 @@ def analysis(results: Results) -> str:
 def _picture(found: Reading) -> str:
     axis = TokenAxis([found])
     answer = axis.columns((found.answer.start, found.answer.end))
-    first = max(0, min(answer[0] - _COLUMNS // 2, len(axis.words) - _COLUMNS))
-    shown = slice(first, first + _COLUMNS)
-    words = [(word, column in answer) for column, word in enumerate(axis.words)][shown]
+    shown = band(answer[0], len(axis.words), _COLUMNS)
+    words = [(axis.words[column], column in answer) for column in shown]
     xs = range(_LEFT, _LEFT + _CELL * len(words), _CELL)
     labels, boxes, top = [], list[tuple[int, float, float, str, float]](), 4
     if found.passage_attention is not None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from caesar.reading import Reading
 from caesar.views import markup, palette
+from caesar.views.charts.token_axis import band
 
 Stage = Literal["summariser", "attention", "pointer"]
 
@@ -37,13 +38,8 @@ def html(reading: Reading, titles: Mapping[Stage, str], key: str) -> str:
     )
 
 
-def _around(centre: int, total: int) -> slice:
-    first = max(0, min(centre - _COLUMNS // 2, total - _COLUMNS))
-    return slice(first, first + _COLUMNS)
-
-
-def _near_the_answer(reading: Reading) -> slice:
-    return _around(reading.answer_rows.start, len(reading.window))
+def _near_the_answer(reading: Reading) -> range:
+    return band(reading.answer_rows.start, len(reading.window), _COLUMNS)
 
 
 def _bar(column: int, columns: int, top: float, height: float, colour: str) -> str:
@@ -55,8 +51,8 @@ def _bar(column: int, columns: int, top: float, height: float, colour: str) -> s
 
 
 def _scores(reading: Reading) -> Iterator[str]:
-    shown = _around(reading.key_sentence, len(reading.sentences))
-    scores = [max(sentence.score, 0) for sentence in reading.sentences[shown]]
+    shown = band(reading.key_sentence, len(reading.sentences), _COLUMNS)
+    scores = [max(reading.sentences[index].score, 0) for index in shown]
     for column, score in enumerate(scores):
         height = max(score / max(*scores, 1e-9), 0.03)
         is_key = shown.start + column == reading.key_sentence

@@ -8,11 +8,8 @@ from caesar.lesson.exhibits.pictures import Bar
 from caesar.lesson.exhibits.sums import Line, Sum
 from caesar.lesson.scene import PAPER, Exhibit, Pick, Scene
 from caesar.model.network import VECTOR_LENGTH
-from caesar.reading import Reading
 from caesar.views import answer, palette
 from caesar.views.markup import percent
-
-_LOOKED_AT = 3
 
 
 def what_if(scene: Scene, pick: Pick) -> Exhibit:
@@ -70,6 +67,7 @@ def additions(scene: Scene, pick: Pick) -> Exhibit:
         Bar(name, exact[name] / 100, f"{exact[name]:.1f}%") for name in readings if name in exact
     ]
     _, column = pick.within((0, len(scene.asked)), 0, scene.focus)
+    looks = {name: np.asarray(each.passage_attention)[:, column] for name, each in readings.items()}
     picture = [
         pictures.bars("Exactly right, on SQuAD’s dev set", tested, palette.SERIES[0], "long"),
         pictures.bars(
@@ -82,18 +80,10 @@ def additions(scene: Scene, pick: Pick) -> Exhibit:
         pictures.caption("Where a question word looks", click="Pick one."),
         pictures.asked(scene, column),
         pictures.beside(
-            *(pictures.bars(f"In {name}", _looks(each, column)) for name, each in readings.items())
+            *(pictures.looks(f"In {name}", readings[name], looks[name]) for name in looks)
         ),
     ]
     return Exhibit(facts, picture, [_affinity(scene, column)])
-
-
-def _looks(reading: Reading, column: int) -> list[Bar]:
-    shares = np.asarray(reading.passage_attention)[:, column]
-    return [
-        Bar(reading.tokens[reading.window[row]].word, float(shares[row]), percent(shares[row]))
-        for row in np.argsort(-shares, kind="stable")[:_LOOKED_AT]
-    ]
 
 
 def _affinity(scene: Scene, column: int) -> Sum:

@@ -7,13 +7,14 @@ import numpy as np
 
 from caesar.lesson.exhibits import sums, thumbnail
 from caesar.lesson.scene import Pick, Scene
-from caesar.reading import Array
+from caesar.reading import Array, Reading
 from caesar.views import markup, palette, passage
+from caesar.views.charts.token_axis import band
 from caesar.views.passage import Mark
 
 _ROWS, _COLUMNS, _COLUMNS_IF_NARROW = 5, 8, 5
 _LEVEL_HEADINGS = 6  # more words than this stand upright
-_BARS = 5
+_BARS, _LOOKED_AT = 5, 3
 
 
 class Bar(NamedTuple):
@@ -57,12 +58,6 @@ def asked(scene: Scene, column: int | None = None, weights: Array | None = None)
         shades=[0] * len(scene.asked) if weights is None else _scaled(weights).tolist(),
         pick=Pick,
     )
-
-
-def band(centre: int, total: int, size: int) -> range:
-    """`size` indexes round `centre`, within 0 to `total`."""
-    start = max(min(centre - size // 2, total - size), 0)
-    return range(start, min(start + size, total))
 
 
 def matrix(
@@ -151,6 +146,14 @@ def softmax(
         rest = float(weights[others].sum())
         rows.append(Bar(f"the other {len(others)}", rest, markup.percent(rest)))
     return rows
+
+
+def looks(title: str, reading: Reading, shares: Array) -> str:
+    """The words of the window that have the largest `shares`."""
+    tokens, rows = reading.window_tokens, np.argsort(-shares, kind="stable")[:_LOOKED_AT]
+    return bars(
+        title, [Bar(tokens[i].word, float(shares[i]), markup.percent(shares[i])) for i in rows]
+    )
 
 
 def beside(*pieces: str) -> str:

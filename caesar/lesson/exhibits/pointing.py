@@ -4,7 +4,7 @@ import numpy as np
 
 from caesar.lesson.exhibits import pictures, sums
 from caesar.lesson.exhibits.pictures import Bar
-from caesar.lesson.exhibits.sums import Line, Sum
+from caesar.lesson.exhibits.sums import Sum
 from caesar.lesson.scene import Exhibit, Pick, Scene
 from caesar.reading import Array
 from caesar.views import markup, palette
@@ -51,12 +51,7 @@ def span(scene: Scene, pick: Pick) -> Exhibit:
         _products(scene, rows, longest),
         pictures.bars("The best spans", ranking, palette.ANSWER, "long"),
     ]
-    first, last = float(starts[rows[0]]), float(ends[rows[-1]])
-    lines = [
-        Line(f"starts at “{scene.words[rows[0]]}”", "", first),
-        Line(f"ends at “{scene.words[rows[-1]]}”", "", last),
-        Line("both", f"{sums.figure(first)} × {sums.figure(last)}", first * last, ruled=True),
-    ]
+    lines = sums.span(reading, rows, "both")
     title = f"The probability of “{spans[place].text}”"
     return Exhibit(facts, picture, [Sum(title, lines, spans[place].probability)])
 

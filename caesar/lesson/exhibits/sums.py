@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from caesar.reading import Array
+from caesar.reading import Array, Reading
 
 _TERMS_SHOWN = 3
 
@@ -72,6 +72,16 @@ def softmax(score: float, scores: Array, index: int, others: str, result: str) -
         Line("its own", f"exp({figure(score)})", own),
         Line(f"the other {len(scores) - 1} {others}, likewise", "", rest),
         Line(result, f"{figure(own)} ÷ {figure(own + rest)}", own / (own + rest), ruled=True),
+    ]
+
+
+def span(reading: Reading, rows: range, result: str) -> list[Line]:
+    first, last = (reading.window_tokens[row].word for row in (rows[0], rows[-1]))
+    start, end = reading.start_probabilities[rows[0]], reading.end_probabilities[rows[-1]]
+    return [
+        Line(f"starts at “{first}”", "", float(start)),
+        Line(f"ends at “{last}”", "", float(end)),
+        Line(result, f"{figure(start)} × {figure(end)}", float(start * end), ruled=True),
     ]
 
 

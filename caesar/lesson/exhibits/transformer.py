@@ -1,19 +1,15 @@
 """The last step: the class's question put to a transformer, and what became of each stage."""
 
-import numpy as np
-
 from caesar.data import metrics
 from caesar.lesson.exhibits import pictures, sums
 from caesar.lesson.exhibits.pictures import Bar
-from caesar.lesson.exhibits.sums import Line, Sum
+from caesar.lesson.exhibits.sums import Sum
 from caesar.lesson.scene import PAPER, Exhibit, Pick, Scene
 from caesar.reader.backends import hub
 from caesar.reading import Reading
 from caesar.views import answer, markup, palette
 from caesar.views.charts import layers
 from caesar.views.markup import percent
-
-_LOOKED_AT = 3
 
 
 def exhibit(scene: Scene, pick: Pick) -> Exhibit:
@@ -45,8 +41,8 @@ def exhibit(scene: Scene, pick: Pick) -> Exhibit:
             pictures.caption("Where a question word looks", click="Pick one."),
             pictures.asked(scene, column),
             pictures.beside(
-                _looks(f"In {PAPER}", ours, scene.attention[1][:, column]),
-                _looks(
+                pictures.looks(f"In {PAPER}", ours, scene.attention[1][:, column]),
+                pictures.looks(
                     f"In its keenest head: {head + 1}, of layer {layer + 1}",
                     theirs,
                     layers.grid(theirs, layer, head)[:, column],
@@ -92,19 +88,6 @@ def _how_to_get_one() -> str:
     )
 
 
-def _looks(title: str, reading: Reading, shares: np.ndarray) -> str:
-    tokens, rows = reading.window_tokens, np.argsort(-shares, kind="stable")[:_LOOKED_AT]
-    return pictures.bars(
-        title, [Bar(tokens[row].word, float(shares[row]), percent(shares[row])) for row in rows]
-    )
-
-
 def _span(reading: Reading, whose: str) -> Sum:
-    rows, tokens = reading.answer_rows, reading.window_tokens
-    start, end = reading.start_probabilities[rows[0]], reading.end_probabilities[rows[-1]]
-    lines = [
-        Line(f"starts at “{tokens[rows[0]].word}”", "", float(start)),
-        Line(f"ends at “{tokens[rows[-1]].word}”", "", float(end)),
-        Line("span", f"{sums.figure(start)} × {sums.figure(end)}", float(start * end), ruled=True),
-    ]
+    lines = sums.span(reading, reading.answer_rows, "span")
     return Sum(f"The span of {whose}", lines, reading.answer.probability)

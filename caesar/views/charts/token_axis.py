@@ -17,6 +17,12 @@ _COLOUR_BAR = 44  # pixels, left free on every chart so that their columns line 
 _OPENS_ON = 40  # columns; in the app, as many as the screen has room for
 
 
+def band(centre: int, total: int, size: int) -> range:
+    """`size` indexes round `centre`, within 0 to `total`."""
+    start = max(min(centre - size // 2, total - size), 0)
+    return range(start, min(start + size, total))
+
+
 class TokenAxis:
     """A column for each token that any of the readings read, and one for each gap.
 
