@@ -3,7 +3,6 @@
 import streamlit as st
 
 from caesar.analysis import scoreboard
-from caesar.errors import InputError
 from caesar.ui import links
 from caesar.ui.compare import comparison, probes
 from caesar.ui.widgets import chart, editor, say
@@ -17,18 +16,14 @@ say.heading(
 links.publish()
 editor.compact()
 
-with st.container():
-    try:
-        readings = comparison.read_with_all()
-    except InputError as error:
-        say.error(str(error))
-    else:
-        comparison.answers(readings)
-        say.section(
-            "Two readers on the same axes",
-            "Attention shows where a reader looked, not why it answered.",
-        )
-        comparison.pair(readings)
+with st.container(), say.errors():
+    readings = comparison.read_with_all()
+    comparison.answers(readings)
+    say.section(
+        "Two readers on the same axes",
+        "Attention shows where a reader looked, not why it answered.",
+    )
+    comparison.pair(readings)
 
 board = scoreboard.load()
 say.section(

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from caesar.analysis import curves
-from caesar.errors import InputError
 from caesar.ui import current, links, readers
 from caesar.ui.summariser import lengths, own_file
 from caesar.ui.widgets import editor, say
@@ -21,10 +20,8 @@ with trying:
     length = None
     with st.spinner("Reading"):
         reader = readers.load(work.reader)
-    try:
+    with say.errors():
         length = lengths.window(reader, readers.read(reader, work.passage, work.question))
-    except InputError as error:
-        say.error(str(error))
     editor.compact()
     current.reader_menu()
 with measuring:

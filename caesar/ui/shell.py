@@ -4,7 +4,6 @@ from pathlib import Path
 
 import streamlit as st
 
-from caesar.errors import InputError
 from caesar.paths import ASSETS, ROOT
 from caesar.ui import links
 from caesar.ui.widgets import say
@@ -37,7 +36,5 @@ def run() -> None:
     with st.container():  # always there, so that a message does not shift and remount the page
         st.components.v2.component("caesar_shell", js=_SCRIPT)(key="shell")
         links.follow(page.title)
-    try:
+    with say.errors():
         page.run()
-    except InputError as error:
-        say.error(str(error))

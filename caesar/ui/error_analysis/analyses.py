@@ -93,13 +93,11 @@ def new(work: Store, entry: Entry) -> None:
     session = st.session_state
     key = f"questions-{session.get('analyses-begun', 0)}"  # a new key empties and folds the form
     with st.expander("Analyse your own questions", key=f"{key}-form", icon=":material/add:"):
-        try:
+        with say.errors():
             if begun := _form(work, entry, key):
                 state.switch(work, begun)
                 session["analyses-begun"] = session.get("analyses-begun", 0) + 1
                 st.rerun()
-        except InputError as error:
-            say.error(str(error))
 
 
 def first_reader() -> Reader:

@@ -12,7 +12,6 @@ from caesar.analysis.record import Setup
 from caesar.analysis.slicing import facets
 from caesar.analysis.slicing.results import Order
 from caesar.data.records import Record, counted
-from caesar.errors import InputError
 from caesar.reader.reader import Reader
 from caesar.ui import readers
 from caesar.ui.error_analysis import analyses, note_editor
@@ -149,11 +148,9 @@ def _edit(reader: Reader, setup: Setup, before: Case, key: str) -> Case:
         say.note("An edit is an experiment: it changes neither your file nor the scores.")
     if (passage.split(), question.split()) == (record.passage.split(), record.question.split()):
         return before
-    try:
+    with say.errors():
         return _beside(before, _examined(reader, setup, case.edited(record, passage, question)))
-    except InputError as error:
-        say.error(str(error))
-        return before
+    return before
 
 
 def _beside(before: Case, after: Case, title: str = "After") -> Case:

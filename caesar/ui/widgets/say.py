@@ -1,9 +1,12 @@
 """Words on a page, exactly as written. Streamlit's own elements would read them as Markdown."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
 import streamlit as st
 
+from caesar.errors import InputError
 from caesar.views import markup
 
 
@@ -42,3 +45,12 @@ def _message(kind: str, role: str, text: str) -> None:
 info = partial(_message, "info", "status")
 warning = partial(_message, "warning", "status")
 error = partial(_message, "error", "alert")
+
+
+@contextmanager
+def errors() -> Iterator[None]:
+    """An `InputError` ends the block, and is shown in its place."""
+    try:
+        yield
+    except InputError as problem:
+        error(str(problem))

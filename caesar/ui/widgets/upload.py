@@ -53,14 +53,12 @@ def questions(uploaded: UploadedFile, key: str) -> DataSet | None:
     if not all(dict(chosen)[role] for role in ("passage", "question")):
         say.warning(f"Choose the columns that hold the passage and the question. {LAYOUTS}")
         return None
-    try:
+    with say.errors():
         with st.spinner("Checking the questions"):
             found = _data_set(uploaded.file_id, uploaded, header_row, sheet, chosen)
-    except InputError as error:
-        say.error(str(error))
-        return None
-    report(found)
-    return found
+        report(found)
+        return found
+    return None
 
 
 def report(found: DataSet) -> None:

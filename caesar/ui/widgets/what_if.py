@@ -54,10 +54,8 @@ def panel(reader: Reader, reading: Reading, opening: str | None = None) -> None:
             label_visibility="collapsed",
         )
         if chosen:
-            try:
+            with say.errors():
                 _EXPERIMENTS[chosen](reader, reading, _changes(reading))
-            except InputError as error:
-                say.error(str(error))
 
 
 def experiments() -> Experiments:
