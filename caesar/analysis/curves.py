@@ -6,12 +6,11 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import lru_cache
 from itertools import product
 from pathlib import Path
 
 from caesar.analysis import retention
-from caesar.data import metrics
+from caesar.data import scoring
 from caesar.data.records import Record
 from caesar.errors import InputError
 from caesar.paths import ASSETS
@@ -61,10 +60,8 @@ class Measuring:
                 "No question has a gold answer that stands in its passage. Add answers that are "
                 "quoted from the passages."
             )
-        self._to_keep, self._to_read = (
-            _sample(self._placed, most_kept),
-            _sample(self._scorable, most_read),
-        )
+        self._to_keep = _sample(self._placed, most_kept)
+        self._to_read = _sample(self._scorable, most_read)
         self.total = len(self._to_keep) + len(_POINTS) * len(self._to_read)
         """How many records `keeping` and `reading` yield between them."""
         self.curves: dict[str, Curves] = {}
@@ -76,10 +73,8 @@ class Measuring:
         scored = 0
         for some in _turns(self._to_keep):
             results = retention.measure(some, retention.SELECTORS, LENGTHS)
-            for selector, length in product(results, LENGTHS):
-                totals[selector, length] += (
-                    results[selector].kept[length] * results[selector].scored
-                )
+            for (selector, result), length in product(results.items(), LENGTHS):
+                totals[selector, length] += result.kept[length] * result.scored
             scored += results[retention.FIRST].scored
             yield some
         lines = _averaged(totals, LENGTHS, scored)
@@ -91,12 +86,10 @@ class Measuring:
         milliseconds: defaultdict[tuple[str, int], float] = defaultdict(float)
         # The points take turns, so that a busy moment on the machine falls on all alike.
         for some in _turns(self._to_read):
-            _answer(
-                reader, some, *_POINTS[0]
-            )  # untimed, or this point would pay for every new word
+            _answer(reader, some, *_POINTS[0])  # untimed: it pays for every new word
             for point in _POINTS:
                 answers, seconds = _answer(reader, some, *point)
-                f1[point] += 100 * sum(map(metrics.f1, answers, (r.gold_texts for r in some)))
+                f1[point] += 100 * sum(m.f1 for m in map(scoring.mark, some, answers) if m)
                 milliseconds[point] += 1000 * seconds
                 yield some
         read, scorable = len(self._to_read), len(self._scorable)
@@ -119,7 +112,6 @@ def save(curves: Curves, path: Path) -> None:
     files.write_bytes(path, f"{json.dumps(stored)}\n".encode())
 
 
-@lru_cache(maxsize=8)
 def shipped(name: str) -> Curves:
     """The curves that `benchmarks/curves.py` saved under `name`."""
     stored = json.loads(files.read_bytes(SHIPPED / f"{name}.json"))

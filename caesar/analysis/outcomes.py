@@ -112,8 +112,8 @@ def of_guesses(record: Record, layout: Layout, guesses: Sequence[Guess]) -> tupl
 
 def _rank(record: Record, answers: Iterable[str]) -> int | None:
     """The place, from 1, of the first that matches a gold answer."""
-    right = [metrics.normalise(gold) for gold in record.gold_texts]
-    return next((n for n, said in enumerate(answers, 1) if metrics.normalise(said) in right), None)
+    right = record.gold_texts
+    return next((n for n, said in enumerate(answers, 1) if metrics.exact_match(said, right)), None)
 
 
 def _overlap(

@@ -14,7 +14,7 @@ from pydantic import TypeAdapter
 from caesar.analysis import notes
 from caesar.analysis.notes import Note
 from caesar.analysis.record import Analysis, Outcome, Reread, Rewrite, SecondSystem, Setup
-from caesar.data import tables
+from caesar.data import loading, tables
 from caesar.data.records import DataSet, Record, Remark
 from caesar.errors import InputError
 from caesar.system import files
@@ -22,7 +22,6 @@ from caesar.system import files
 VERSION = 2
 SUFFIX = ".analysis"
 
-_OPENING = b'{"format":"caesar-analysis"'
 _MOST_BYTES = 2 * tables.MOST_BYTES
 _MOST_VALUES = 3 * tables.MOST_CELLS
 _LONGEST_LINE = 2**22
@@ -63,8 +62,9 @@ def is_saved(start: bytes, name: str = "") -> bool:
     """Whether a file with this name and these first bytes is meant as an analysis."""
     if name.lower().endswith(SUFFIX):
         return True
+    opening = loading.SAVED_ANALYSIS
     try:
-        return start.startswith(files.GZIP) and _unpacked(start).read(len(_OPENING)) == _OPENING
+        return start.startswith(files.GZIP) and _unpacked(start).read(len(opening)) == opening
     except (OSError, EOFError, zlib.error):
         return False
 

@@ -14,7 +14,7 @@ from caesar.data.tables import File, Table
 from caesar.errors import InputError
 from caesar.system import files
 
-_ANALYSIS = b'{"format":"caesar-analysis"'
+SAVED_ANALYSIS = b'{"format":"caesar-analysis"'  # how one opens, once unpacked
 
 
 def of(data: Any) -> DataSet:
@@ -60,7 +60,7 @@ def unpacked(data: bytes, name: str) -> bytes:
     tables.check_size(name, len(data))
     data = files.unpacked(data, name, tables.MOST_BYTES + 1)
     tables.check_size(name, len(data))
-    if data.startswith(_ANALYSIS):
+    if data.startswith(SAVED_ANALYSIS):
         raise InputError(
             f"{name} is a saved analysis. Open it with caesar analyse, or on the Error analysis "
             "page."

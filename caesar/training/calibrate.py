@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from caesar.data import metrics
+from caesar.data import metrics, scoring
 from caesar.data.records import Record
 from caesar.reader import calibration
 from caesar.reader.calibration import Calibration, Evidence
@@ -66,8 +66,8 @@ def _credit(answer: str, record: Record) -> float:
     ("in 1874", "1874"), and an answer is right if it matches any of them. So against a lone gold,
     an answer that lies inside it or holds it whole counts as a toss-up.
     """
-    golds = [gold.text for gold in record.golds]
-    if metrics.exact_match(answer, golds):
+    golds = record.gold_texts
+    if (mark := scoring.mark(record, answer)) and mark.exact_match:
         return 1.0
     ours, theirs = (f" {' '.join(metrics.normalise(words))} " for words in (answer, golds[0]))
     return 0.5 if len(golds) == 1 and (ours in theirs or theirs in ours) else 0.0
