@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from pydantic import TypeAdapter
+
 from caesar.errors import InputError
 from caesar.paths import ASSETS
 from caesar.reader import checkpoint
@@ -60,7 +62,4 @@ def load(path: Path = SHIPPED) -> Scoreboard:
     stored = json.loads(files.read_bytes(path))
     if stored["version"] != _VERSION:
         raise InputError(f"{path.name} is from another version of CAESAR. Measure it again.")
-    rows = [
-        Row(**row | {"paper": row["paper"] and Paper(**row["paper"])}) for row in stored["rows"]
-    ]
-    return Scoreboard(stored["questions"], stored["processor"], rows)
+    return TypeAdapter(Scoreboard).validate_python(stored)

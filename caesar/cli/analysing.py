@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 
 _INTERRUPTED = 130
+_READER = f"A reader's name or a checkpoint's path. [default: {common.DEFAULT_READER}]"
+ReaderOption = Annotated[str | None, typer.Option(help=_READER)]
 
 
 def analyse(
@@ -31,12 +33,7 @@ def analyse(
         Path | None,
         typer.Option(help="F.csv for a row a question, F.tex for tables, else a saved analysis."),
     ] = None,
-    reader: Annotated[
-        str | None,
-        typer.Option(
-            help=f"A reader's name or a checkpoint's path. [default: {common.DEFAULT_READER}]"
-        ),
-    ] = None,
+    reader: ReaderOption = None,
     given: Annotated[
         Path | None,
         typer.Option("--predictions", help="Analyse another system's answers, with no reader."),

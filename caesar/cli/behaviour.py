@@ -23,9 +23,7 @@ def rewrite(
     out: Annotated[
         Path | None, typer.Option(help="Save the analysis with its rewrites, for the page.")
     ] = None,
-    reader: Annotated[
-        str | None, typer.Option(help="A reader's name or a checkpoint's path.")
-    ] = None,
+    reader: analysing.ReaderOption = None,
     selector: common.SelectorOption = None,
     summary_length: common.SummaryLengthOption = None,
     device: common.DeviceOption = "auto",

@@ -70,8 +70,8 @@ def mechanism(reading: Reading, name: str | None = None) -> Figure:
         if key in reading.trace and name in (None, key):
             return _titled(chart.draw(reading), chart.title)
     raise InputError(
-        f"This reading's trace has no {name or ' or '.join(mechanisms.CHARTS)}. Read with trace=True, "
-        "and a reader that has one."
+        f"This reading's trace has no {name or ' or '.join(mechanisms.CHARTS)}. Read with "
+        "trace=True, and a reader that has one."
     )
 
 

@@ -32,11 +32,6 @@ def of(passage: str) -> Example | None:
     return next((example for example in shipped() if example.passage == passage), None)
 
 
-def find(passage: str, question: str) -> Example | None:
-    example = of(passage)
-    return example if example and example.question == question else None
-
-
 def asks(passage: str, question: str) -> bool:
     """Whether both came with an example."""
     example = of(passage)

@@ -134,12 +134,11 @@ class Results:
         )
 
     def mask(self, wanted: Filter) -> Mask:
-        kept = self._holding(text, wanted) if (text := _folded(wanted.text)) else self._all(True)
+        text = _folded(wanted.text)
+        kept = self._holding(text, wanted) if text else np.full(len(self), True)
         for name, labels in wanted.chosen.items():
             if name in self.facets:
-                inside = self._all(False)
-                inside[self.facets[name].members(labels)] = True
-                kept &= inside
+                kept &= np.isin(np.arange(len(self)), self.facets[name].members(labels))
         return kept
 
     def ordered(self, mask: Mask, order: Order, seed: int = 0) -> Rows:
@@ -153,9 +152,6 @@ class Results:
         }
         rows = np.flatnonzero(mask)
         return rows[np.argsort(keys[order][rows], kind="stable")]
-
-    def _all(self, value: bool) -> Mask:
-        return np.full(len(self), value)
 
     def _holding(self, text: str, wanted: Filter) -> Mask:
         if wanted.in_passages:

@@ -92,12 +92,12 @@ def new(work: Store, entry: Entry) -> None:
     """Take a file of questions or a saved analysis, and the reader and settings for a run."""
     session = st.session_state
     key = f"questions-{session.get('analyses-begun', 0)}"  # a new key empties and folds the form
-    with st.expander("Analyse your own questions", key=f"{key}-form", icon=":material/add:"):
-        with say.errors():
-            if begun := _form(work, entry, key):
-                state.switch(work, begun)
-                session["analyses-begun"] = session.get("analyses-begun", 0) + 1
-                st.rerun()
+    section = st.expander("Analyse your own questions", key=f"{key}-form", icon=":material/add:")
+    with section, say.errors():
+        if begun := _form(work, entry, key):
+            state.switch(work, begun)
+            session["analyses-begun"] = session.get("analyses-begun", 0) + 1
+            st.rerun()
 
 
 def first_reader() -> Reader:

@@ -76,8 +76,9 @@ def settings() -> None:
 
 def example_note(reading: Reading) -> None:
     """What an example shows, while the reader and settings are those that it was written for."""
-    now, example = current.work(), examples.find(reading.passage, reading.question)
-    if example and now.reader == readers.CAESARS[0] and not now.is_adjusted:
+    now, example = current.work(), examples.of(reading.passage)
+    as_written = now.reader == readers.CAESARS[0] and not now.is_adjusted
+    if example and example.question == reading.question and as_written:
         right = f" The right answer is “{example.answer}”." if example.fails else ""
         say.note(example.shows + right, "What to notice.")
 

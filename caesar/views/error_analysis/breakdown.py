@@ -17,7 +17,7 @@ from caesar.views.charts import figures
 _POINTS = 200  # on a curve
 _PERCENT = {"range": [-2, 102], "ticksuffix": "%", "dtick": 20, "zeroline": False}
 
-MACROS = """
+_MACROS = """
 {%- macro interval(e, form="%.1f") %}{% if e and e.low is not none -%}
   {{ form | format(e.low) | replace("-", "−") }} to {{ form | format(e.high) | replace("-", "−") }}
 {%- endif %}{% endmacro -%}
@@ -25,16 +25,22 @@ MACROS = """
   {{ form | format(e.value) | replace("-", "−") if e else "–" }}{% endmacro -%}
 {%- macro figure(e, name, form="%.1f") %}<span class="figure"><span class="unseen">{{ name }}</span>
   {{ value(e, form) }} <small>{{ interval(e, form) }}</small></span>{% endmacro -%}
+{%- macro head(first) %}<div class="head" aria-hidden="true"><span>{{ first }}</span><span></span>
+  {%- for name in varargs %}<span>{{ name }}</span>{% endfor %}</div>{% endmacro -%}
 {%- macro opening(index, label) -%}
   <button data-click="{{ index }}" aria-pressed="{{ (label in chosen) | lower }}">{% endmacro -%}
 """
 
 
+def render(template: str, **values: object) -> str:
+    """`markup.render`, with the macros that all these bars share."""
+    return markup.render(_MACROS + template, **values)
+
+
 def scores(whole: Slice, total: int, causes: Sequence[Blamed]) -> str:
     """The headline figures of the questions that pass the filter, out of `total`."""
-    return markup.render(
-        MACROS
-        + """<dl class="headline" role="status">
+    return render(
+        """<dl class="headline" role="status">
           <div><dt>Questions</dt><dd><b>{{ "{:,}".format(whole.questions) }}</b> <small>
             {%- if whole.questions < total %}of {{ "{:,}".format(total) }}; {% endif -%}
             {% if whole.scored < whole.questions %}{{ "{:,}".format(whole.scored) }} of
@@ -58,11 +64,9 @@ def scores(whole: Slice, total: int, causes: Sequence[Blamed]) -> str:
 
 def causes(blamed: Sequence[Blamed], chosen: Collection[str]) -> str:
     most = max(cause.misses for cause in blamed) or 1
-    return markup.render(
-        MACROS
-        + """<div class="bars causes{{ ' untested' if not retested }}">
-          <div class="head" aria-hidden="true">
-          <span>Cause</span><span></span><span>Misses</span><span>Mended</span></div>
+    return render(
+        """<div class="bars causes{{ ' untested' if not retested }}">
+          {{ head("Cause", "Misses", "Mended") }}
         {% for cause in blamed %}{{ opening(loop.index0, cause.rule.title) }}
           <span class="label">{{ cause.rule.title }}</span>
           <span class="track"><i style="width:{{ (100 * cause.misses / most) | round(1) }}%"></i>
@@ -85,10 +89,8 @@ def causes(blamed: Sequence[Blamed], chosen: Collection[str]) -> str:
 
 def slices(rows: Sequence[Slice], chosen: Collection[str] = (), named: bool = False) -> str:
     """F1 as a bar, with its interval. `named` says which facet each slice is of."""
-    return markup.render(
-        MACROS
-        + """<div class="bars"><div class="head" aria-hidden="true">
-          <span>Slice</span><span></span><span>Count</span><span>EM</span><span>F1</span></div>
+    return render(
+        """<div class="bars">{{ head("Slice", "Count", "EM", "F1") }}
         {% for row in rows %}{{ opening(loop.index0, row.label) }}
           <span class="label">
             {%- if named %}<small>{{ row.facet | truncate(60) }}</small> {% endif %}
@@ -109,9 +111,8 @@ def slices(rows: Sequence[Slice], chosen: Collection[str] = (), named: bool = Fa
 
 def agreement(whole: Compared, chosen: Collection[str]) -> str:
     """Who is right, as four counts, and the difference between the two systems."""
-    return markup.render(
-        MACROS
-        + """<div class="agreement">{% for label, count in counts %}
+    return render(
+        """<div class="agreement">{% for label, count in counts %}
           {{ opening(loop.index0, label) }}<b>{{ "{:,}".format(count) }}</b>
             <span><i class="swatch agreement-{{ loop.index0 }}"></i>{{ label }}</span></button>
         {% endfor %}</div>
@@ -129,10 +130,8 @@ def agreement(whole: Compared, chosen: Collection[str]) -> str:
 
 
 def differences(rows: Sequence[Compared], chosen: Collection[str]) -> str:
-    return markup.render(
-        MACROS
-        + """<div class="bars"><div class="head" aria-hidden="true"><span>Slice</span><span></span>
-          <span>Count</span><span>EM gain</span><span>F1 gain</span></div>
+    return render(
+        """<div class="bars">{{ head("Slice", "Count", "EM gain", "F1 gain") }}
         {% for row in rows %}{{ opening(loop.index0, row.label) }}
           <span class="label">{{ row.label | truncate(120) }}</span>
           <span class="track stacked">{% for count in row.agreement %}<i

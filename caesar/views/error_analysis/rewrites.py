@@ -18,11 +18,9 @@ Parts = list[tuple[str, bool]]
 
 
 def effects(rows: Sequence[tuple[Rewrite, Effect]], chosen: str = "") -> str:
-    return markup.render(
-        breakdown.MACROS
-        + """<div class="bars effects"><div class="head" aria-hidden="true"><span>Rule</span>
-          <span></span><span>Changed</span><span>Flipped</span><span>F1 before</span>
-          <span>F1 after</span><span>F1 change</span></div>
+    return breakdown.render(
+        """<div class="bars effects">
+          {{ head("Rule", "Changed", "Flipped", "F1 before", "F1 after", "F1 change") }}
         {% for rewrite, e in rows %}{{ opening(loop.index0, rewrite.title) }}
           <span class="label">{{ rewrite.rule | truncate(120) }}
             <small>{{ rewrite.scope | truncate(120) }}</small></span>
