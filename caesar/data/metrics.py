@@ -9,7 +9,8 @@ UNSEEN = r"(?<=\w)[-\xad\u2010] *\r?\n\s*(?=\w)|[\xad\u200b-\u200f\u2060\ufeff]"
 """What typesetting leaves in a word: a soft hyphen, a zero-width mark, a break at a line's end."""
 LIGATURES = {"ﬃ": "ffi", "ﬄ": "ffl", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬅ": "st", "ﬆ": "st"}
 
-_UNSEEN = re.compile(UNSEEN)
+_LINK_ADDRESS = r"\]\((?:[^()\s]|\([^()\s]{0,100}\)){1,500}\)"  # in Markdown
+_UNSEEN = re.compile(f"{UNSEEN}|{_LINK_ADDRESS}")
 _SPELT_OUT = str.maketrans(LIGATURES)
 _PUNCTUATION = str.maketrans("", "", string.punctuation)
 _ARTICLES = re.compile(r"\b(a|an|the)\b")

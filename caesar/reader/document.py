@@ -12,7 +12,7 @@ from caesar.text import language
 from caesar.text import tokens as text
 from caesar.text.tokens import Token
 from caesar.words.lexicon import Entries, Lexicon
-from caesar.words.vectors import UNKNOWN
+from caesar.words.vectors import UNKNOWN, fold
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +24,8 @@ class Document:
     """The lexicon's entry for each token."""
     uncut_length: int
     """More than `len(tokens)` for a question that was too long to read whole."""
+    slips: tuple[tuple[str, str], ...] = ()
+    """Each mistyped word of a question, and what it is read as."""
 
     @staticmethod
     def passage(source: str, lexicon: Lexicon) -> "Document":
@@ -45,6 +47,11 @@ class Document:
     def unknown(self) -> NDArray[np.bool_]:
         """For each token, whether it has no vector."""
         return np.asarray(self.entries["row"] == UNKNOWN)
+
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        """Each of its words, by its folded form."""
+        return {fold(word): word for word in dict.fromkeys(token.word for token in self.tokens)}
 
     @cached_property
     def added(self) -> NDArray[np.bool_]:
@@ -69,7 +76,7 @@ class Document:
         words = sum(token.word.isalpha() for token in self.tokens)
         if not words or language.is_another(self.source):
             return 1.0
-        unknown = (self.tokens[index].word for index in self.unknown.nonzero()[0])
+        unknown = (self.tokens[index].text for index in self.unknown.nonzero()[0])
         strange = sum(word.isalpha() and not word.istitle() for word in unknown)
         return strange / words
 

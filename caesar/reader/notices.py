@@ -36,6 +36,9 @@ def about(
             "chose among very few words. Raise it."
         )
         yield Notice(text, "summary too short", "doubt" if key_share < 0.7 else "warning")
+    if question.slips:
+        read_as = ", ".join(f"“{typed}” as “{meant}”" for typed, meant in question.slips)
+        yield Notice(f"The model read {read_as}.", "typo")
     if question.uncut_length > (read := len(question.tokens)):
         text = (
             f"The question has {question.uncut_length} tokens, and only the first {read} were read."

@@ -15,7 +15,7 @@ import torch
 from caesar import limits
 from caesar.errors import InputError
 from caesar.model.network import Network
-from caesar.reader import calibration, checkpoint, notices, pieces, rows, summariser
+from caesar.reader import calibration, checkpoint, notices, pieces, rows, summariser, typos
 from caesar.reader.backend import Backend, Job, Result
 from caesar.reader.backends import hub
 from caesar.reader.backends.huggingface import TransformerBackend
@@ -198,6 +198,8 @@ class Reader:
                     if not (isinstance(text, str) and text in passages):
                         passages[text] = Document.passage(text, self.lexicon)
                     question = Document.question(asked, self.lexicon)
+                    if self.info.word_vectors:
+                        question = typos.mend(question, passages[text], self.lexicon)
                     summaries.append(self._summarise(passages[text], question, settings))
             yield from zip(summaries, self._results(summaries, settings), strict=True)
 

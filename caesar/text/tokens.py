@@ -92,7 +92,7 @@ def _read(source: str) -> tuple[str, list[Token], list[Token]]:
     starts = cleaned.starts[[token.start for token in found]].tolist()
     ends = cleaned.ends[[token.end - 1 for token in found]].tolist()
     given = [
-        _token(token.text, source[start:end], start, end)
+        read_as(token.text, source[start:end], start, end)
         for token, start, end in zip(found, starts, ends, strict=True)
     ]
     return cleaned.text, found, given
@@ -125,7 +125,7 @@ def _punctuate(
     return tokens, breaks
 
 
-def _token(word: str, text: str, start: int, end: int) -> Token:
+def read_as(word: str, text: str, start: int, end: int) -> Token:
     if word == text:
         return Token(text, start, end)
     token = _Mended(text, start, end)
@@ -134,7 +134,7 @@ def _token(word: str, text: str, start: int, end: int) -> Token:
 
 
 def _mark(mark: str, after: Token) -> Token:
-    return _token(mark, "", after.end, after.end)
+    return read_as(mark, "", after.end, after.end)
 
 
 def spacy_vectors(model: str) -> Iterator[tuple[str, "NDArray[np.float32]"]]:
