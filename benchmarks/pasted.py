@@ -2,7 +2,7 @@
 
     python -m benchmarks.pasted dev-v1.1.json [--reader caesar-plus] [--sample 1000]
 
-Answers are marked against the plain gold, so markup inside a quotation counts against it.
+Answers are marked against the plain gold.
 """
 
 import re

@@ -54,7 +54,8 @@ def milliseconds(readers: Mapping[str, Reader], records: Sequence[Record]) -> di
     sample = records[:: max(len(records) // TIMED_QUESTIONS, 1)][:TIMED_QUESTIONS]
     for record in sample:
         for name, reader in readers.items():
-            reader.read(record.passage, record.question)  # so that none meets the words first
+            # So that none meets the words first, and none has this very passage in its cache.
+            reader.read(f"Once. {record.passage}", record.question)
             started = time.process_time()
             reader.read(record.passage, record.question)
             times[name].append(1000 * (time.process_time() - started))

@@ -124,7 +124,8 @@ class Reading:
     confidence: float
     """The measured chance that the answer is exactly right, if the passage holds one."""
     answerable: float
-    """The measured chance that the passage is about the question at all."""
+    """The measured chance that the passage holds the answer or, for a reader that cannot abstain,
+    that it is about the question at all."""
 
     tokens: tuple[Token, ...]
     question_tokens: tuple[Token, ...]

@@ -24,7 +24,14 @@ def _own_data_folder(monkeypatch, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def reader():
-    """The default reader."""
+    """A quick reader, for tests that hold whichever is the default."""
+    from caesar import Reader
+
+    return Reader.load("caesar-plus", device="cpu")
+
+
+@pytest.fixture(scope="session")
+def default_reader():
     from caesar import Reader
 
     return Reader.load(device="cpu")

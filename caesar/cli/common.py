@@ -30,7 +30,7 @@ SummaryLengthOption = Annotated[
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
-DEFAULT_READER = "caesar-plus"
+DEFAULT_READER = "caesar-context"
 
 
 def print_json(value: object) -> None:

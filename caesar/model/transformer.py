@@ -110,7 +110,7 @@ class Transformer(nn.Module):
         """The states of each row's own pieces. Rows of like length go together."""
         first, last, device = self._numbers["[CLS]"], self._numbers["[SEP]"], self.codes.device
         waiting = sorted(range(len(rows)), key=lambda index: -len(rows[index]))
-        states = {}
+        states: dict[int, Tensor] = {}
         while len(states) < len(rows):
             room = _PIECES_A_BATCH[device.type] // (len(rows[waiting[len(states)]]) + 2)
             group = waiting[len(states) : len(states) + max(room, 1)]

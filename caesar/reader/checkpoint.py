@@ -13,7 +13,8 @@ from caesar.reader.calibration import Calibration
 from caesar.system.tensor_file import TensorFile
 from caesar.words.lexicon import Fingerprints, Lexicon
 
-DEFAULT = "caesar-plus"
+DEFAULT = "caesar-context"
+_FIRST = (DEFAULT, "caesar-plus", "caesar")
 SHIPPED = ASSETS / "readers"
 SUFFIX = ".safetensors"
 
@@ -48,9 +49,9 @@ class Card:
 
 
 def shipped() -> list[str]:
-    """The names of the readers that come with CAESAR: the default, the paper's, then the rest."""
+    """The names of the readers that come with CAESAR: the CAESARs, then the rest."""
     names = sorted(path.stem for path in SHIPPED.glob(f"*{SUFFIX}"))
-    return sorted(names, key=lambda name: (name != DEFAULT, name != "caesar"))
+    return sorted(names, key=lambda name: (*_FIRST, name).index(name))
 
 
 def locate(reader: str | Path) -> Path:

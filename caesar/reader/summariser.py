@@ -122,4 +122,5 @@ def _blocks(document: Document) -> Iterator[tuple[Entries, list[int]]]:
 
 
 def _weighted(similarity: Scores, weights: NDArray[np.floating]) -> Scores:
-    return np.asarray(similarity @ weights / max(weights.sum(), 1e-9), np.float32)
+    # Not `@`, for which OpenBLAS now and then warns of an invalid value that is not there.
+    return np.asarray((similarity * weights).sum(-1) / max(weights.sum(), 1e-9), np.float32)

@@ -13,7 +13,8 @@ from caesar.reader.reader import Reader
 from caesar.training import retyping
 
 _MOST_QUESTIONS = 4_000
-_MOST_TURNED_AWAY = 0.13
+_MOST_TURNED_AWAY = 0.1
+"""Of each file's questions that have an answer, so that easy kinds of text hide no hard one."""
 
 
 def calibrate(
@@ -23,11 +24,11 @@ def calibrate(
     draw = random.Random(0)
     # A file's share goes by the root of its size, so that the small kinds of text count too.
     roots = [len(records) ** 0.5 for records in files]
-    records = [
-        record
+    samples = [
+        _some(records, round(_MOST_QUESTIONS * root / sum(roots)), draw)
         for records, root in zip(files, roots, strict=True)
-        for record in _some(records, round(_MOST_QUESTIONS * root / sum(roots)), draw)
     ]
+    records = [record for sample in samples for record in sample]
     answered = [record for record in records if record.golds]
     answers, real = zip(*reader.evidence((r.passage, r.question) for r in answered), strict=True)
     credit = [_credit(answer.text, r) for answer, r in zip(answers, answered, strict=True)]
@@ -49,7 +50,9 @@ def calibrate(
     targets = [1] * len(real) + [0] * len(wrong)
     *weights, bias = calibration.fit([*real, *wrong], targets, prior.answerable)
     if reader.info.can_abstain:  # it does so below even odds
-        bias = max(bias, -float(np.quantile(np.array(real) @ weights, _MOST_TURNED_AWAY)))
+        stops = np.cumsum([sum(bool(record.golds) for record in sample) for sample in samples])
+        for scores in filter(len, np.split(np.array(real) @ weights, stops)):
+            bias = max(bias, -float(np.quantile(scores, _MOST_TURNED_AWAY)))
     return Calibration(calibration.fit(real, credit, prior.confidence), [*weights, bias])
 
 

@@ -39,7 +39,7 @@ class Corpus:
             if len({record.title for record in records}) == 1:  # the set's name, not an article's
                 records = [replace(record, title="") for record in records]
             wanted = (r for r in records if recipe.abstains or not r.unanswerable)
-            usable = list(filter(None, map(self._example, wanted)))
+            usable = list(filter(None, map(self.example, wanted)))
             settled = {article(example.record) for example in examples}  # by an earlier file
             new = [e.record for e in usable if article(e.record) not in settled]
             held_out |= held_out_articles(new, recipe.held_out_share)
@@ -123,9 +123,9 @@ class Corpus:
                 record = retyping.without_answer(record)
         if draw.random() < self.recipe.retyped_share:
             record = retyping.retype(record, draw)
-        return example if record is example.record else self._example(record) or example
+        return example if record is example.record else self.example(record) or example
 
-    def _example(self, record: Record) -> Example | None:
+    def example(self, record: Record) -> Example | None:
         question = Text.of(text.question(record.question), self.lexicon)
         return Example.of(record, self._passage(record.passage), question)
 

@@ -87,7 +87,7 @@ class Example:
         asked = self.question.entries
         seen = np.zeros((len(self.passage) + 1, len(asked)))
         seen[1:] = (self.passage.entries["stem"][:, None] == asked["stem"]).cumsum(0)
-        overlap = (seen[starts + length] > seen[starts]) @ asked["idf"]
+        overlap = ((seen[starts + length] > seen[starts]) * asked["idf"]).sum(1)
         start = starts[np.argmax(pull * overlap + random.gumbel(size=len(starts)))]
         places = self.places - start
         inside = places[(places[:, 0] >= 0) & (places[:, 1] < length)]

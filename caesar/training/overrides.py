@@ -53,6 +53,9 @@ def for_fine_tuning(recipe: Recipe, card: Card) -> Recipe:
         crop_share=0.0,
         held_out_share=0.15,
         keep_best=True,
+        scorings=6,
+        batches_an_update=1,
+        decay_share=1.0,
     )
 
 

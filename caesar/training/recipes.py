@@ -65,13 +65,13 @@ def _comparison(architecture: str) -> Recipe:
 RECIPES = {
     "caesar-context": Recipe(
         Config("caesar_context", hidden=128),
-        epochs=2.0,
+        epochs=1.0,
         batches_an_update=2,
         muon=True,
-        decay_share=0.55,
+        decay_share=0.6,
         warm_up_steps=40,
-        crop_share=0.8,
-        scorings=2,
+        crop_share=0.88,
+        scorings=1,
         scored_questions=1_500,
         retyped_share=0.3,
         removed_share=0.06,

@@ -68,7 +68,7 @@ def train(
 ) -> Card | None:
     """Train, calibrate and save. Of several processes, only the first reports and saves."""
     corpus = Corpus([data.records for data in run.data], run.lexicon, run.recipe)
-    network, calibration = _starting_point(run, corpus)
+    network, calibration = starting_point(run, corpus)
     state = run.state
     with _processes(devices.choose(device)) as chosen:
         first = loop.place()[0] == 0
@@ -131,7 +131,7 @@ def outcome(card: Card) -> str:
     )
 
 
-def _starting_point(run: Run, corpus: Corpus) -> tuple[Network, Calibration]:
+def starting_point(run: Run, corpus: Corpus) -> tuple[Network, Calibration]:
     torch.manual_seed(run.recipe.seed)
     network = model.build(run.recipe.model)
     if network.transformer and not run.start_from:

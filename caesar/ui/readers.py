@@ -20,7 +20,8 @@ from caesar.reading import ReaderInfo, Reading
 CAESARS = (checkpoint.DEFAULT, "caesar")
 
 _PLAINLY = {
-    checkpoint.DEFAULT: "The paper’s model, with additions that make it right more often.",
+    "caesar-context": "The best at everyday text, and it can say that there is no answer.",
+    "caesar-plus": "The paper’s model, with additions that make it right more often.",
     "caesar": "The model as the CAESAR paper describes it.",
 }
 _OTHERS = "Others"
@@ -74,7 +75,7 @@ def names() -> list[str]:
 
 
 def comparisons() -> list[str]:
-    """The shipped readers that are not CAESAR."""
+    """The shipped readers but the default and the paper's."""
     return [name for name in checkpoint.shipped() if name not in CAESARS]
 
 

@@ -34,7 +34,9 @@ def test_the_command_the_page_and_the_library_agree(analysis, reader, command, t
     pd.DataFrame(ROWS).to_csv(tmp_path / "q.csv", index=False)
     analysis.save(tmp_path / "library.csv")
     expected = (tmp_path / "library.csv").read_bytes()
-    command("analyse", tmp_path / "q.csv", "--out", tmp_path / "command.csv")
+    command(
+        "analyse", tmp_path / "q.csv", "--out", tmp_path / "command.csv", "--reader", reader.name
+    )
     assert (tmp_path / "command.csv").read_bytes() == expected
 
     work, data = Store.of("a token"), module.loading.of(tmp_path / "q.csv")

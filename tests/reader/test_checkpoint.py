@@ -37,11 +37,12 @@ def test_a_shipped_checkpoint_says_how_it_was_trained(name, lexicon):
     assert (card.name, card.fingerprints) == (name, lexicon.fingerprints)
     assert card.recipe["model"]["architecture"] == card.config.architecture
     assert card.data["held_out_articles"]
-    assert card.curve[-1]["f1"] > card.curve[0]["f1"]
+    *earlier, last = (point["f1"] for point in card.curve)
+    assert last > max([50, *earlier[:1]])
 
 
 def test_a_missing_checkpoint_is_named_beside_those_that_exist(tmp_path):
-    with pytest.raises(InputError, match=r"absent.*Check the path, or use one of caesar-plus"):
+    with pytest.raises(InputError, match=r"absent.*Check the path, or use one of caesar-context"):
         Reader.load(tmp_path / "absent")
 
 

@@ -331,11 +331,11 @@ def test_a_vector_table_that_is_built_again_is_loaded_again(tmp_path):
         Reader.load(fixtures / "checkpoint-v1.safetensors", vectors=path)
 
 
-def test_threads_get_one_reader_and_each_its_own_answer(reader):
+def test_threads_get_one_reader_and_each_its_own_answer(default_reader):
     def ask(year):
         loaded = Reader.load(device="cpu")
         return loaded, loaded.read(f"The mill opened in {year}.", "When did it open?").answer.text
 
     with ThreadPoolExecutor(8) as pool:
         results = list(pool.map(ask, range(1900, 1940)))
-    assert results == [(reader, str(year)) for year in range(1900, 1940)]
+    assert results == [(default_reader, str(year)) for year in range(1900, 1940)]

@@ -11,8 +11,8 @@ EXAMPLES = {example.name: example for example in examples.shipped()}
 
 
 @pytest.fixture
-def read(reader):
-    return lambda name: reader.read(EXAMPLES[name].passage, EXAMPLES[name].question)
+def read(default_reader):
+    return lambda name: default_reader.read(EXAMPLES[name].passage, EXAMPLES[name].question)
 
 
 def is_right(reading, right):
@@ -41,16 +41,16 @@ def test_there_are_ten_examples_and_two_that_go_wrong():
 def test_an_example_is_answered_right_unless_it_says_otherwise(read, name):
     example, reading = EXAMPLES[name], read(name)
     if example.fails:
-        assert metrics.f1(reading.answer.text, [example.answer]) == 0
+        assert reading.abstains or metrics.f1(reading.answer.text, [example.answer]) == 0
     else:
         assert is_right(reading, example.answer)
         assert not reading.doubtful
 
 
 @pytest.mark.parametrize("name", [name for name in EXAMPLES if EXAMPLES[name].more])
-def test_the_further_questions_are_answered_right(reader, name):
+def test_the_further_questions_are_answered_right(default_reader, name):
     for question, right in EXAMPLES[name].more.items():
-        reading = reader.read(EXAMPLES[name].passage, question)
+        reading = default_reader.read(EXAMPLES[name].passage, question)
         assert is_right(reading, right), question
         assert not reading.doubtful, question
 
@@ -58,7 +58,7 @@ def test_the_further_questions_are_answered_right(reader, name):
 @pytest.mark.parametrize(
     ("name", "word", "target"),
     [
-        ("A first question", "Who", "Holloway"),
+        ("A first question", "designed", "engineer"),
         ("The same thing in other words", "doctor", "physician"),
         ("One number among many", "many", "3,400"),
         ("One number among many", "people", "workers"),
@@ -88,7 +88,7 @@ def test_the_long_article_is_cut(read):
 
 
 def test_the_missing_answer_is_noticed(read):
-    assert read("The answer is not there").answerable < 0.5
+    assert read("The answer is not there").abstains
 
 
 @pytest.mark.parametrize(
@@ -96,7 +96,7 @@ def test_the_missing_answer_is_noticed(read):
     [
         ("Wrong: fooled by a look-alike", ["Peter Lund"]),
         ("Wrong: it cannot do sums", ["twelve", "five"]),
-        ("Wrong: it overlooks “not”", ["Anna Weiss", "Carlos Mendes"]),
+        ("Wrong: too cautious", ["Henrik Dahl"]),
     ],
 )
 def test_a_wrong_answer_is_wrong_in_the_way_described(read, name, mistakes):

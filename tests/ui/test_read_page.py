@@ -68,13 +68,13 @@ def test_text_that_cannot_be_read_is_kept_and_leaves_no_answer(app, passage, que
 )
 def test_what_a_quotation_cannot_answer_gets_no_confident_answer(app, passage, question, notice):
     text = shown(app(passage=passage, question=question))
-    assert notice in text and "Do not rely on this" in text
+    assert notice in text and "Do not rely on " in text
 
 
 @pytest.mark.parametrize(
     ("name", "value", "message"),
     [
-        ("reader", "<b>gpt</b>", "There is no reader '<b>gpt</b>'. Use one of caesar-plus"),
+        ("reader", "<b>gpt</b>", "There is no reader '<b>gpt</b>'. Use one of caesar-context"),
         ("selector", "best", "There is no selector 'best'"),
         *(("summary_length", bad, "from 1 to 500") for bad in ("0", "501", "1e2", "²", "9" * 5000)),
     ],
@@ -90,7 +90,7 @@ def test_a_link_cannot_name_a_path(app, tmp_path, monkeypatch):
     shutil.copy(checkpoint.locate("caesar"), tmp_path / "mine.safetensors")
     monkeypatch.chdir(tmp_path)
     text = shown(app(reader="mine.safetensors"))
-    assert "There is no reader 'mine.safetensors'" in text and "Read by caesar-plus" in text
+    assert "There is no reader 'mine.safetensors'" in text and "Read by caesar-context" in text
 
 
 def test_text_that_names_a_file_stays_text(app, tmp_path, monkeypatch):
@@ -150,7 +150,7 @@ def test_a_checkpoint_given_to_the_server_comes_first_under_a_name_of_its_own(ap
     for name in ("My Reader", "caesar"):
         shutil.copy(checkpoint.locate("caesar"), tmp_path / f"{name}.safetensors")
     offer(tmp_path / "My Reader.safetensors", tmp_path / "caesar.safetensors")
-    assert readers.names()[:4] == ["my-reader", "caesar-2", "caesar-plus", "caesar"]
+    assert readers.names()[:4] == ["my-reader", "caesar-2", "caesar-context", "caesar"]
     assert "Read by my-reader" in shown(app())
 
 
@@ -164,7 +164,7 @@ def test_a_checkpoint_that_goes_missing_goes_on_reading(app, offer, tmp_path):
 def test_the_comparison_readers_stand_one_step_behind_the_caesars(app):
     page = app()
     menu = page.button_group(key="reader-in-use")
-    assert menu.options == ["caesar-plus", "caesar", "Others"]
+    assert menu.options == ["caesar-context", "caesar", "Others"]
     menu.set_value("Others").run()
     assert len(page.selectbox(key="reader-in-use-other").options) == len(readers.comparisons())
     assert f"Read by {readers.comparisons()[0]}" in shown(page)
@@ -180,7 +180,7 @@ def test_each_reader_shows_the_stages_that_it_has(app, name):
     assert [grid for grid in both if f"read-{grid}" in charts] == grids
     assert "read-ends" in charts
     assert ("<h2>Coattention</h2>" in shown(page)) == (len(grids) == 2)
-    assert ("<h2>Pointer</h2>" in shown(page)) == (name in readers.CAESARS)
+    assert ("<h2>Pointer</h2>" in shown(page)) == name.startswith("caesar")
 
 
 def test_a_passage_too_long_for_a_link_says_so_and_comes_back_from_this_server(app):

@@ -23,7 +23,8 @@ _GRID_NAMES: dict[Grid, str] = {
 
 def title(name: str) -> str:
     """As the reader menu has it."""
-    return readers.info(name).title if name in readers.comparisons() else name
+    is_another = name in readers.comparisons() and not name.startswith("caesar")
+    return readers.info(name).title if is_another else name
 
 
 def read_with_all() -> dict[str, Reading]:

@@ -101,7 +101,9 @@ def test_the_command_agrees_with_scoring_the_rewritten_file(command, reader, tmp
     ]
     (tmp_path / "f.json").write_text(json.dumps(rows), "utf-8")
     flags = "--rule", "lower-case-question", "--rule", "zebra -> horse", "--out", tmp_path / "run"
-    status, out, _ = command("rewrite", tmp_path / "f.json", *flags, "--json")
+    status, out, _ = command(
+        "rewrite", tmp_path / "f.json", *flags, "--json", "--reader", reader.name
+    )
     lowered, untouched = json.loads(out)
     assert (status, lowered["changed"], untouched["changed"]) == (0, len(rows), 0)
     for key, change in (("f1_before", str), ("f1_after", str.lower)):
