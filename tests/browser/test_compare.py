@@ -28,16 +28,16 @@ def test_two_readers_are_compared_on_the_same_axes(visit):
         expect(group.locator("li", has_text=title)).to_contain_text(percent(reading.confidence))
 
     pointer = page.locator('.st-key-compare-pointer[data-stale="false"]')
-    for menu, title in zip(("First reader", "SecondSystem reader"), titles.values(), strict=True):
+    for menu, title in zip(("First reader", "Second reader"), titles.values(), strict=True):
         choose(page, menu, title)
         expect(pointer).to_contain_text(title)
-    headings = [f"{t}: {r.answer.text}" for t, r in zip(titles.values(), readings, strict=True)]
+    headings = [f"{t}: “{r.answer.text}”" for t, r in zip(titles.values(), readings, strict=True)]
     for chart in (page.locator(".st-key-compare-attention"), pointer):
         expect(chart.locator(".annotation")).to_have_text(headings)
         expect(chart.locator(".xtick")).to_have_count(len(readings[0].tokens))
     expect(page.get_by_text("Where each passage word looks in the question")).to_be_visible()
 
-    choose(page, "SecondSystem reader", "MPCM")
+    choose(page, "Second reader", "MPCM")
     expect(page.get_by_text("The raw affinity of each pair of words")).to_be_visible()
 
     page.get_by_role("button", name="Open MPCM on the Read page").click()
