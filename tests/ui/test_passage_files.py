@@ -21,7 +21,7 @@ def said(page):
 
 @pytest.mark.parametrize("name", ["read", "compare", "summariser", "walkthrough"])
 def test_several_files_make_one_passage_and_the_answer_names_its_own(app, monkeypatch, name):
-    monkeypatch.setattr(readers, "names", lambda: ["caesar-plus", "caesar"])
+    monkeypatch.setattr(readers, "names", lambda: [*readers.CAESARS, "caesar-plus"])
     page = upload(app(name, **LINK), MILL, KILN)
     assert page.text_area(key="passage").value.split()[::9] == ["The", "The", "1901."]
     assert "<b>From</b> " in said(page)

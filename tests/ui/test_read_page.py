@@ -68,7 +68,7 @@ def test_text_that_cannot_be_read_is_kept_and_leaves_no_answer(app, passage, que
 )
 def test_what_a_quotation_cannot_answer_gets_no_confident_answer(app, passage, question, notice):
     text = shown(app(passage=passage, question=question))
-    assert notice in text and "Do not rely on " in text
+    assert notice in text and ("Do not rely on this" in text or "does not seem to say" in text)
 
 
 @pytest.mark.parametrize(

@@ -167,7 +167,9 @@ def test_predictions_alone_are_analysed_with_a_threshold_to_move(page, monkeypat
         assert "Question 1 of 2" in open_tab(page, name)
 
 
-def test_a_rewrite_runs_on_the_questions_in_view_with_the_librarys_figures(page, reader):
+def test_a_rewrite_runs_on_the_questions_in_view_with_the_librarys_figures(page, default_reader):
+    reader = default_reader
+
     def rerun():
         page.session_state["rewriting"] = True
         return shown(page.run())
