@@ -77,6 +77,10 @@ def test_upload_filter_open_tag_reload_and_export(visit, new_page):
     expect(stranger.locator(".headline")).to_have_count(0)
     stranger.context.add_cookies([{"name": visitor.COOKIE, "value": token, "url": page.url}])
     stranger.get_by_role("link", name="Error analysis").click()
+    expect(stranger.locator(".headline")).to_be_visible()
+    stranger.locator('[data-test-script-state="notRunning"]').wait_for()
+    stranger.get_by_role("combobox", name="Analysis").click()
+    stranger.get_by_role("option", name="mine.csv").click()
     expect(stranger.locator(".cases .tag")).to_have_text(TAG)
 
 
