@@ -122,6 +122,10 @@ def _punctuate(
         if mark == "." or (index in stops and not is_numbering):
             breaks.add(len(tokens))
         tokens.append(given[index])
+    if line_opens and not _CLOSED.search(
+        "".join(token.text for token in found[-3:]).rstrip("\"')”’")
+    ):
+        tokens.append(_mark(".", tokens[-1]))  # the last line is a line too
     return tokens, breaks
 
 

@@ -32,14 +32,14 @@ def rows(name):
         return list(csv.DictReader(file))
 
 
-def test_analyse_writes_a_row_a_question(command, reader):
+def test_analyse_writes_a_row_a_question(command, default_reader):
     status, out, error = command("analyse", "f.csv", "--out", "rows.csv")
     assert status == 0
     assert "2 of 3 scored" in out
     assert "not in the passage, though it is still scored (row 3)" in error
     first, second, third = found = rows("rows.csv")
     assert [r["prediction"] for r in found] == [
-        reader.read(PASSAGE, q).answer.text for q in QUESTIONS
+        default_reader.read(PASSAGE, q).answer.text for q in QUESTIONS
     ]
     assert (first["gold"], first["gold_start"]) == ("Oda Venn", "22")
     assert (second["gold_start"], second["exact_match"], second["blame"]) == (

@@ -23,7 +23,7 @@ def words(source):
 def test_pasted_text_is_read_as_the_plain_text_is(kind, line_end):
     pasted = PASTED[kind](PLAIN).replace("\n", line_end)
     assert pasted != PLAIN
-    ours, plain = (words(source).removesuffix(" .") for source in (pasted, PLAIN))
+    ours, plain = words(pasted), words(PLAIN)
     if kind.startswith("passage in"):  # these two are more often plain words than names
         plain = plain.replace("Museum", "museum").replace("Parliament", "parliament")
     assert ours == plain
@@ -46,15 +46,15 @@ def test_pasted_text_is_read_as_the_plain_text_is(kind, line_end):
         ("> 5 kg is Heavy", "> 5 kg is Heavy"),
         (">> It was\n>> late.", "It was late ."),
         ("# Kit\n- a rope\n* [x] a lamp\n\n---\nGo.", "Kit . a rope . a lamp . Go ."),
-        ("Town\tMayor\nYork\tAnn Roe", "Town , Mayor . York , Ann Roe"),
-        ("| Town | Mayor |\n|---|--:|\n| York | Ann |", "Town , Mayor . York , Ann"),
+        ("Town\tMayor\nYork\tAnn Roe", "Town , Mayor . York , Ann Roe ."),
+        ("| Town | Mayor |\n|---|--:|\n| York | Ann |", "Town , Mayor . York , Ann ."),
         (
             "Ann: the bus is late again today\nbo: so walk",
-            "Ann : the bus is late again today . bo : so walk",
+            "Ann : the bus is late again today . bo : so walk .",
         ),
         (
             "Shop opens at nine each day\nTickets cost four pounds each",
-            "Shop opens at nine each day . Tickets cost four pounds each",
+            "Shop opens at nine each day . Tickets cost four pounds each .",
         ),
         ("NATO and the BBC agreed.", "NATO and the BBC agreed ."),
         (
