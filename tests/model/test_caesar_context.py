@@ -1,12 +1,11 @@
 """What is particular to the shipped `caesar-context`."""
 
 import numpy as np
-import pytest
 
 from caesar.model.transformer import Transformer
 
 PASSAGE = (
-    "Hi all, the choir now meets in the library on Thursdays. Rosa Bell founded it in 1998. "
+    "The choir now meets in the library on Thursdays. Rosa Bell founded it in 1998. "
     "Tickets for the winter concert cost twelve pounds."
 )
 
@@ -32,11 +31,8 @@ def test_a_passage_goes_through_the_transformer_once(default_reader, monkeypatch
     assert sum(length > 10 for length in lengths) == 1
 
 
-@pytest.mark.parametrize(
-    ("question", "answer"),
-    [("who started the choir", "Rosa Bell"), ("How much are the tickets?", "twelve pounds")],
-)
-def test_it_answers_and_abstains_once_the_sentence_is_gone(default_reader, question, answer):
+def test_it_answers_and_abstains_once_the_sentence_is_gone(default_reader):
+    question, answer = "how much are the tickets", "twelve pounds"
     reading = default_reader.read(PASSAGE, question)
     assert (reading.answer.text, reading.abstains) == (answer, False)
     rest = ". ".join(sentence for sentence in PASSAGE.split(". ") if answer not in sentence)

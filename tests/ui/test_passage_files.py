@@ -6,7 +6,7 @@ from caesar.ui import readers
 MILL = "mill.txt", b"The mill was built by Oda Venn in 1874.", "text/plain"
 KILN = "kiln.html", b"<p>The kiln was first lit by Tomas Reed in 1901.</p>", "text/html"
 OLD = "old.doc", b"\xd0\xcf\x11\xe0", "application/msword"
-LINK = {"passage": "Nothing yet.", "question": "Who first lit the kiln?", "reader": "caesar-plus"}
+LINK = {"passage": "Nothing yet.", "question": "Who first lit the kiln?"}
 
 
 def upload(page, *files):
@@ -21,7 +21,7 @@ def said(page):
 
 @pytest.mark.parametrize("name", ["read", "compare", "summariser", "walkthrough"])
 def test_several_files_make_one_passage_and_the_answer_names_its_own(app, monkeypatch, name):
-    monkeypatch.setattr(readers, "names", lambda: [*readers.CAESARS, "caesar-plus"])
+    monkeypatch.setattr(readers, "names", lambda: list(readers.CAESARS))
     page = upload(app(name, **LINK), MILL, KILN)
     assert page.text_area(key="passage").value.split()[::9] == ["The", "The", "1901."]
     assert "<b>From</b> " in said(page)
