@@ -82,8 +82,8 @@ def _parse(name: str, text: str, kind: type) -> Any:
     if name == "vector_size":
         raise InputError("vector_size follows the table of vectors. Choose that with --vectors.")
     positive = {"gt": 0, "le": 10**9} if kind in (int, float) else {}
-    rule = TypeAdapter[Any](Annotated[kind, Field(**_BOUNDS.get(name, positive))])
+    bounded: Any = Annotated[kind, Field(**_BOUNDS.get(name, positive))]
     try:
-        return rule.validate_python(text if name in _PATHS else text.lower())
+        return TypeAdapter(bounded).validate_python(text if name in _PATHS else text.lower())
     except ValidationError as error:
         raise InputError(f"{name} cannot be {text!r}. {error.errors()[0]['msg']}.") from error
