@@ -68,6 +68,8 @@ def html(
         list(_words(reading, in_view, shades or {}, click == "words")),
     ]
     body = "".join(_nest(reading.passage, reading.tokens[0].start, reading.tokens[-1].end, layers))
+    # An added mark at the very end has no character to go in front of.
+    body += "".join(word.opening for word in layers[-1] if word.start == reading.tokens[-1].end)
     return f'<div class="passage" dir="auto" role="group" aria-label="Marked text">{body}</div>'
 
 

@@ -69,6 +69,8 @@ def test_cleaned_text_is_shown_as_given_with_its_added_marks_outside_the_answer(
     reading = answered(text, 4, 8)
     html = passage.html(reading, passage.marks(reading), click="words")
     page = parsed(html)
-    assert page.text == text and page.offsets("added") == [(8, 8), (text.index("\t"),) * 2]
-    assert html.count("data-row=") == len(reading.tokens) == html.count("data-click=") + 2
+    assert page.text == text and page.offsets("added") == [
+        (at, at) for at in (8, text.index("\t"), len(text))
+    ]
+    assert html.count("data-row=") == len(reading.tokens) == html.count("data-click=") + 3
     assert "added" not in html.partition("mark answer")[2].partition("</mark>")[0]
