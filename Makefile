@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: run test lint
+.PHONY: run test lint graphs
 
 run: $(READY)
 	$(BIN)/caesar app
@@ -15,6 +15,10 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+graphs: $(READY)
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[graphs]"
+	$(BIN)/python -m caesar.reader.backends.export
 
 $(READY): pyproject.toml requirements.txt constraints.txt
 	$(PYTHON) -m venv .venv

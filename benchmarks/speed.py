@@ -6,7 +6,8 @@
 
 Each system is measured in a fresh process, from text in to answer out, in float32. They take
 turns at the single questions, so that both meet the same load on the machine. CUDA is measured too
-where there is one. The first run downloads DistilBERT from Hugging Face.
+where there is one. `--questions` go singly, and as many again in batches. The first run
+downloads DistilBERT from Hugging Face.
 """
 
 import multiprocessing
@@ -14,6 +15,7 @@ import os
 import random
 import statistics
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, wait
 from functools import partial
@@ -28,6 +30,7 @@ DISTILBERT = "distilbert/distilbert-base-cased-distilled-squad"
 LONGEST_ANSWER = 30  # word pieces
 BATCH = 16
 TURN = 20  # questions
+WARM_UP = ("The mill was built by Oda Venn in 1874.", "Who built the mill?")
 
 Pair = tuple[str, str]
 Answerer = Callable[[Sequence[Pair]], list[str]]
@@ -142,18 +145,14 @@ class Worker(ProcessPoolExecutor):
 
 
 def measure(
-    reader: str, pairs: Sequence[Pair], further: Sequence[Pair], device: str, threads: int
+    reader: str, singles: Sequence[Pair], batched: Sequence[Pair], device: str, threads: int
 ) -> Iterator[tuple[list[str], dict[str, float]]]:
-    """A third of the questions go singly and the rest in batches, so none is met twice.
-
-    `further` has another question for each passage, which is asked straight after a single one.
-    """
-    singles, batched = pairs[: len(pairs) // 3], pairs[len(pairs) // 3 :]
-    calls = [[pair] for both in zip(singles, further, strict=False) for pair in both]
+    """`singles` has two questions for each passage, a first and then a further one."""
+    calls = [[pair] for pair in singles]
     turns = [calls[i : i + TURN] for i in range(0, len(calls), TURN)]
     with Worker() as ours, Worker() as theirs:
         systems: dict[Worker, System] = {ours: partial(caesar, reader), theirs: distilbert}
-        started = {w: w.run(start, s, device, threads, pairs[0]) for w, s in systems.items()}
+        started = {w: w.run(start, s, device, threads, WARM_UP) for w, s in systems.items()}
         results: dict[Worker, list[tuple[list[str], float]]] = {ours: [], theirs: []}
         for turn, worker in product([*turns, [batched]], systems):
             results[worker] += worker.run(timed, turn)
@@ -168,25 +167,29 @@ def measure(
             }
             if device == "cuda":
                 figures["Peak GPU memory, MB"] = worker.run(gpu_megabytes)
-            yield [answer for answers, _ in [*made[:-1:2], made[-1]] for answer in answers], figures
+            yield [answer for answers, _ in made for answer in answers], figures
 
 
-def main(data: Path, reader: str = "", questions: int = 500, threads: int = 1) -> None:
+def main(data: Path, reader: str = "", questions: int = 300, threads: int = 1) -> None:
     import torch
 
     from caesar.data import metrics
     from caesar.data.loading import load
 
-    scored = [record for record in load(data).records if record.golds]
-    records = random.Random(0).sample(scored, min(questions, len(scored)))
-    pairs = [(record.passage, record.question) for record in records]
-    drawn = set(pairs)
-    asked = {r.passage: r.question for r in scored if (r.passage, r.question) not in drawn}
-    further = [(passage, asked.get(passage, question)) for passage, question in pairs]
+    by_passage = defaultdict(list)
+    for record in load(data).records:
+        if record.golds:
+            by_passage[record.passage].append(record)
+    groups = random.Random(0).sample(list(by_passage.values()), len(by_passage))
+    # No passage is met twice. A batch holds all the questions of its passages, as the file does.
+    alone = [record for group in groups[::2] if group[1:] for record in group[:2]][:questions]
+    together = [record for group in groups[1::2] for record in group][:questions]
+    records = alone + together
+    singles, batched = ([(r.passage, r.question) for r in some] for some in (alone, together))
     distilbert_folder(local_files_only=False)
     for device in ["cpu", "cuda"] if torch.cuda.is_available() else ["cpu"]:
         columns = []
-        for answers, figures in measure(reader, pairs, further, device, threads):
+        for answers, figures in measure(reader, singles, batched, device, threads):
             f1 = statistics.mean(map(metrics.f1, answers, (r.gold_texts for r in records)))
             columns.append({"F1": 100 * f1, **figures})
         print(f"\n{len(records):,} questions on {device}, threads: {threads}\n")

@@ -53,7 +53,8 @@ class BiLSTM(nn.Module):
         order = _backwards(mask)
         ahead, _ = self.forwards(sequence)
         behind, _ = self.backwards(_reorder(sequence, order))
-        return torch.cat([ahead, _reorder(behind, order)], 2)  # (batch, tokens, 2 * hidden)
+        both = torch.cat([ahead, _reorder(behind, order)], 2)  # (batch, tokens, 2 * hidden)
+        return both * mask[:, :, None]
 
 
 class AttentionPool(nn.Module):

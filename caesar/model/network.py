@@ -1,6 +1,6 @@
 """What every reader's network takes and gives. m counts passage tokens, and n question tokens."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 import torch
@@ -51,12 +51,6 @@ class Words:
     suffix: Tensor  # (batch, tokens)  the last three letters, hashed to below SUFFIXES
     characters: Tensor  # (batch, tokens, WORD_LENGTH)  codes below CHARACTERS; 0 pads
     mask: Tensor  # (batch, tokens)  False at padding
-
-    def take(self, index: Tensor, device: torch.device) -> "Words":
-        """Look `index` up in a vocabulary: a `Words` with a row for each word and no batch axis."""
-        columns = (getattr(self, column.name) for column in fields(self))
-        rows = (column.index_select(0, index.flatten()) for column in columns)
-        return Words(*(row.unflatten(0, index.shape).to(device) for row in rows))
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """Whether the passage holds an answer at all: a check of each question word near the best span."""
 
+import math
+
 import torch
 from torch import Tensor, nn
 
@@ -35,10 +37,9 @@ class NoAnswer(nn.Module):
         pointed = torch.stack([output.start, output.end], 1).exp().detach()  # (batch, 2, m)
 
         places = torch.arange(mask.shape[1], device=mask.device)
-        apart = (places[:, None] - places).abs()
-        near = [
-            pointed.mean(1) @ 0.5 ** (apart / reach).square().clamp(max=30) for reach in REACHES
-        ]
+        apart = (places[:, None] - places).float()
+        halvings = ((apart * apart / reach**2).clamp(max=30) for reach in REACHES)
+        near = [pointed.mean(1) @ (-math.log(2) * each).exp() for each in halvings]
         nearness = torch.stack(near, 2).float() * mask[:, :, None]  # (batch, m, reaches)
         found = (likeness[..., None] * nearness[:, :, None, None]).amax(1).flatten(2)
 

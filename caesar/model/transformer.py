@@ -32,11 +32,14 @@ class Layer(nn.Module):
         self.norms = nn.ModuleList(nn.LayerNorm(size, eps=1e-12) for _ in range(2))
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
+        states = self.norms[0](states + self.gathered(self.attend(states, mask)))
+        return self.norms[1](states + self.narrow(gelu(self.widen(states))))
+
+    def attend(self, states: Tensor, mask: Tensor) -> Tensor:
         parts = self.query_key_value(states).unflatten(2, (3, -1, HEAD_SIZE))
         query, key, value = parts.permute(2, 0, 3, 1, 4)  # each (batch, heads, pieces, HEAD_SIZE)
         gathered = scaled_dot_product_attention(query, key, value, mask[:, None, None, :])
-        states = self.norms[0](states + self.gathered(gathered.transpose(1, 2).flatten(2)))
-        return self.norms[1](states + self.narrow(gelu(self.widen(states))))
+        return gathered.transpose(1, 2).flatten(2)
 
 
 class Transformer(nn.Module):

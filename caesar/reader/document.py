@@ -1,7 +1,7 @@
 """A passage or a question that has been checked, tokenised and looked up."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,8 @@ from caesar.text import tokens as text
 from caesar.text.tokens import Token
 from caesar.words.lexicon import Entries, Lexicon
 from caesar.words.vectors import UNKNOWN, fold
+
+_SHORT = 10_000  # characters
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +31,9 @@ class Document:
 
     @staticmethod
     def passage(source: str, lexicon: Lexicon) -> "Document":
+        """The last few are kept, for the questions that follow."""
         check("passage", source, limits.PASSAGE_CHARACTERS)
-        tokens, sentences = text.split(source)
-        entries = lexicon.entries(token.word for token in tokens)
-        return Document(source, tokens, sentences, entries, len(tokens))
+        return (_short_passage if len(source) <= _SHORT else _long_passage)(source, lexicon)
 
     @staticmethod
     def question(source: str, lexicon: Lexicon) -> "Document":
@@ -79,6 +80,16 @@ class Document:
         unknown = (self.tokens[index].text for index in self.unknown.nonzero()[0])
         strange = sum(word.isalpha() and not word.istitle() for word in unknown)
         return strange / words
+
+
+def _passage(source: str, lexicon: Lexicon) -> Document:
+    tokens, sentences = text.split(source)
+    entries = lexicon.entries(token.word for token in tokens)
+    return Document(source, tokens, sentences, entries, len(tokens))
+
+
+_short_passage = lru_cache(maxsize=64)(_passage)  # at most about 40 MB
+_long_passage = lru_cache(maxsize=2)(_passage)  # and 60 MB
 
 
 def check(field: str, source: str, limit: int) -> None:

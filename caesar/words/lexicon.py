@@ -66,31 +66,24 @@ class Lexicon:
     def entries(self, words: Iterable[str]) -> Entries:
         return np.frombuffer(b"".join(map(self._entry, words)), ENTRY)
 
-    def vocabulary(self, entries: Entries) -> Words:
-        """`entries` as rows 1 onwards, for `Words.take`. Row 0 is the padding."""
-        padded = np.concatenate([np.zeros(1, ENTRY), entries])
-        padded["row"][0] = UNKNOWN
-
-        def column(name: str) -> Tensor:
-            return torch.from_numpy(padded[name].copy())
-
-        return Words(
-            vectors=torch.from_numpy(self.vectors.directions(padded["row"]) * VECTOR_LENGTH),
-            identity=column("identity"),
-            stem=column("stem"),
-            rarity=column("idf") / 10,
-            rank=column("rank"),
-            shape=column("shape").float(),
-            suffix=column("suffix"),
-            characters=column("characters").long(),
-            mask=torch.arange(len(padded)) > 0,
-        )
-
     def words(self, texts: Sequence[Entries], multiple: int, device: torch.device) -> Words:
         """`texts` as one batch, filled out to a `multiple` of columns."""
-        stops = np.cumsum([len(entries) for entries in texts]) + 1
-        rows = [np.arange(stop - len(text), stop) for text, stop in zip(texts, stops, strict=True)]
-        return self.vocabulary(np.concatenate(texts)).take(pad(rows, multiple), device)
+        lengths = np.array([len(entries) for entries in texts])
+        mask = np.arange(lengths.max() + -lengths.max() % multiple) < lengths[:, None]
+        padded = np.zeros(mask.shape, ENTRY)
+        padded["row"] = UNKNOWN
+        for row, entries in zip(padded, texts, strict=True):
+            row[: len(entries)] = entries
+        directions = self.vectors.directions(padded["row"].ravel()).reshape(*mask.shape, -1)
+        columns = {
+            "vectors": directions * VECTOR_LENGTH,
+            "rarity": padded["idf"] / 10,
+            "shape": padded["shape"].astype(np.float32),
+            "characters": padded["characters"].astype(np.int64),
+            "mask": mask,
+            **{name: padded[name].copy() for name in ("identity", "stem", "rank", "suffix")},
+        }
+        return Words(**{name: torch.from_numpy(v).to(device) for name, v in columns.items()})
 
     def _describe(self, word: str) -> bytes:
         folded, row = fold(word), self.vectors.row(word)

@@ -22,8 +22,7 @@ def test_cuda_agrees_with_the_cpu(name):
 
     def run(device):
         def words(text):
-            vocabulary = lexicon.vocabulary(lexicon.entries(text.split()))
-            return vocabulary.take(torch.arange(1, len(text.split()) + 1)[None], device)
+            return lexicon.words([lexicon.entries(text.split())], 1, device)
 
         context = None
         if transformer := network.to(device).transformer:

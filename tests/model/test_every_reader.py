@@ -64,12 +64,13 @@ def test_flattening_the_attention_reaches_the_answer(each):
 @pytest.fixture(scope="module")
 def padded(lexicon):
     """Two examples, of which the second is mostly padding."""
-    vocabulary = lexicon.vocabulary(
-        lexicon.entries(["Oda", "Venn", "built", "the", "mill", "in", "1874", "Who", "?"])
-    )
-    passage = torch.tensor([[1, 2, 3, 4, 5, 6, 7], [1, 3, 5, 0, 0, 0, 0]])
-    question = torch.tensor([[8, 3, 4, 5, 9], [8, 3, 0, 0, 0]])
-    words = [vocabulary.take(text, torch.device("cpu")) for text in (passage, question)]
+    words = [
+        lexicon.words([lexicon.entries(text.split()) for text in texts], 1, torch.device("cpu"))
+        for texts in (
+            ["Oda Venn built the mill in 1874", "Oda built mill"],
+            ["Who built the mill ?", "Who built"],
+        )
+    ]
     return Batch(*words, context=tuple(each.vectors[:, :, :32] for each in words))
 
 

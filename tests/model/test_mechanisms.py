@@ -20,8 +20,7 @@ GOLD = Gold(torch.tensor([[6]]), torch.tensor([[7]]), torch.tensor([[True]]))
 @pytest.fixture(scope="module")
 def batch(lexicon):
     def words(text):
-        vocabulary = lexicon.vocabulary(lexicon.entries(text.split()))
-        return vocabulary.take(torch.arange(1, len(text.split()) + 1)[None], torch.device("cpu"))
+        return lexicon.words([lexicon.entries(text.split())], 1, torch.device("cpu"))
 
     return Batch(words(PASSAGE), words(QUESTION))
 

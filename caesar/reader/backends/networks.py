@@ -9,10 +9,10 @@ from torch import Tensor
 
 from caesar.model import architecture
 from caesar.model.network import Batch, Network
-from caesar.model.packing import pack
 from caesar.model.spans import best_spans
 from caesar.model.transformer import Transformer
 from caesar.reader.backend import SPANS, Backend, Job, Result
+from caesar.reader.backends import graphs
 from caesar.reader.backends.placement import Placement, array
 from caesar.reader.checkpoint import Card
 from caesar.reader.document import Document
@@ -46,7 +46,7 @@ class NetworkBackend(Backend):
         self, card: Card, network: Network, lexicon: Lexicon, device: torch.device
     ) -> None:
         self.info, self.device, self.lexicon = describe(card), str(device), lexicon
-        self._placement = Placement(network, device, pack)
+        self._placement = Placement(network, device, graphs.speed_up)
 
     def run(self, jobs: Sequence[Job], trace: bool, flatten: bool) -> list[Result]:
         """Traced jobs go one by one, so that no trace holds padding."""
