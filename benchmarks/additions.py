@@ -31,7 +31,7 @@ SHORT = ["crop_share=1", "warm_up_steps=16", "decay_share=1", "scored_questions=
 TYPED = (retyping.typo, retyping.keywords, retyping.polite)
 
 
-def main(files: list[Path], steps: int = 200, questions: int = 600) -> None:
+def main(files: list[Path], steps: int = 150, questions: int = 600) -> None:
     data, lexicon, device = [load(path) for path in files], Lexicon.load(), devices.choose()
     whole = Corpus([each.records for each in data], lexicon, RECIPE)
     squad, *rest = ([r for r in records if r.golds] for records in whole.held_out_records)
@@ -41,6 +41,11 @@ def main(files: list[Path], steps: int = 200, questions: int = 600) -> None:
         "SQuAD, retyped": [draw.choice(TYPED)(record, draw) for record in plain],
         "The other sets": [r for each in rest for r in sampled(each, questions // 5)],
     }
+    # Every run draws on the same few passages, so that the transformer reads few.
+    passages = dict.fromkeys(example.record.passage for example in whole.training)
+    share = 1.5 * steps * RECIPE.batch_size / len(whole.training)
+    used = {passage for passage in passages if draw.random() < share}
+    whole.training = [example for example in whole.training if example.record.passage in used]
     articles = {record.title for record in data[0].records}
     trials: dict[str, tuple[list[str], Callable[[Record], bool]]] = {
         "all the additions": ([], lambda record: True),

@@ -1,6 +1,6 @@
 """The lower layers of a pretrained BERT, frozen: a vector for each word, in its own text's light.
 
-It reads one text at a time, so a passage's vectors are the same whatever is asked of it.
+No text sees another, so a passage's vectors are the same whatever is asked of it.
 """
 
 import re
@@ -18,7 +18,8 @@ POSITIONS = 512
 HEAD_SIZE = 32
 
 _OVERLAP = 128  # pieces that neighbouring windows of a long text share
-_PIECES_A_BATCH = {"cpu": 512, "mps": 8_000, "cuda": 32_000}
+_SHARED_ROW = 256  # pieces. Short texts share a row, so that the weights are fetched once for all.
+_ROWS_A_BATCH = {"cpu": 1, "mps": 16, "cuda": 64}
 _PARTS = re.compile(r"[\u4e00-\u9fff]|[^\W_\u4e00-\u9fff]+|\S")
 
 
@@ -38,7 +39,7 @@ class Layer(nn.Module):
     def attend(self, states: Tensor, mask: Tensor) -> Tensor:
         parts = self.query_key_value(states).unflatten(2, (3, -1, HEAD_SIZE))
         query, key, value = parts.permute(2, 0, 3, 1, 4)  # each (batch, heads, pieces, HEAD_SIZE)
-        gathered = scaled_dot_product_attention(query, key, value, mask[:, None, None, :])
+        gathered = scaled_dot_product_attention(query, key, value, mask[:, None])
         return gathered.transpose(1, 2).flatten(2)
 
 
@@ -64,11 +65,16 @@ class Transformer(nn.Module):
         self.requires_grad_(False)
 
     def forward(self, pieces: Tensor) -> Tensor:
-        """(batch, pieces), padded with 0, to (batch, pieces, size)."""
+        """(batch, pieces) to (batch, pieces, size). A row is texts end to end, and then zeros.
+
+        Each text opens with the same mark.
+        """
+        text = (pieces == pieces[:, :1]).long().cumsum(1) * (pieces > 0)
+        mask = text[:, :, None] == text[:, None, :]  # (batch, pieces, pieces)
         vectors = self.codes[pieces] * self.scales[pieces]
-        states = self.norm(vectors + self.positions[: pieces.shape[1]])
+        states = self.norm(vectors + self.positions[mask.tril().sum(2) - 1])
         for layer in self.layers:
-            states = layer(states, pieces > 0)
+            states = layer(states, mask)
         return (states - self.mean) / self.spread
 
     @torch.no_grad()
@@ -109,18 +115,22 @@ class Transformer(nn.Module):
         spellings = self.spellings.cpu().numpy().view(f"S{PIECE_BYTES}")[:, 0].tolist()
         return {spelling.decode(): number for number, spelling in enumerate(spellings)}
 
-    def _in_batches(self, rows: Sequence[list[int]]) -> list[Tensor]:
-        """The states of each row's own pieces. Rows of like length go together."""
+    def _in_batches(self, texts: Sequence[list[int]]) -> list[Tensor]:
+        """The states of each text's own pieces. Rows of like length go together."""
         first, last, device = self._numbers["[CLS]"], self._numbers["[SEP]"], self.codes.device
-        waiting = sorted(range(len(rows)), key=lambda index: -len(rows[index]))
-        states: dict[int, Tensor] = {}
-        while len(states) < len(rows):
-            room = _PIECES_A_BATCH[device.type] // (len(rows[waiting[len(states)]]) + 2)
-            group = waiting[len(states) : len(states) + max(room, 1)]
-            framed = [torch.tensor([first, *rows[index], last], device=device) for index in group]
-            for index, row in zip(group, self(pad_sequence(framed, True)), strict=True):
-                states[index] = row[1 : len(rows[index]) + 1]
-        return [states[index] for index in range(len(rows))]
+        rows: list[list[int]] = []
+        places = {}
+        for index, text in sorted(enumerate(texts), key=lambda each: -len(each[1])):
+            if not rows or len(rows[-1]) + len(text) + 2 > _SHARED_ROW:
+                rows.append([])
+            start = len(rows[-1]) + 1
+            places[index] = len(rows) - 1, slice(start, start + len(text))
+            rows[-1] += [first, *text, last]
+        states, step = [], _ROWS_A_BATCH[device.type]
+        for start in range(0, len(rows), step):
+            batch = [torch.tensor(row, device=device) for row in rows[start : start + step]]
+            states += self(pad_sequence(batch, True)).unbind()
+        return [states[row][own] for row, own in map(places.__getitem__, range(len(texts)))]
 
 
 def _windows(pieces: list[int]) -> Iterator[tuple[list[int], slice]]:

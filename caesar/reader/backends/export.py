@@ -55,7 +55,7 @@ def _attend(layer: Layer, states: Tensor, mask: Tensor) -> Tensor:
     linear = layer.query_key_value
     return torch.onnx.ops.symbolic(
         "com.microsoft::Attention",
-        [states, linear.weight.T, linear.bias, mask.sum(1).int()],
+        [states, linear.weight.T, linear.bias, mask.int()],
         {"num_heads": linear.in_features // HEAD_SIZE},
         dtype=states.dtype,
         shape=states.shape,

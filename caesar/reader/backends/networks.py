@@ -21,7 +21,7 @@ from caesar.words.lexicon import Lexicon, pad, pad_vectors
 from caesar.words.vectors import fold
 
 _WIDTH_STEP = 8  # a CPU compiles kernels for each new shape, so few shapes are quicker
-_PASSAGES_KEPT = 64  # at most 50 MB
+_SHORT = 40  # tokens. Such texts are kept apart, so that questions do not push passages out.
 
 
 def describe(card: Card) -> ReaderInfo:
@@ -109,15 +109,22 @@ class NetworkBackend(Backend):
 def _context(network: Network, jobs: Sequence[Job], multiple: int) -> tuple[Tensor, Tensor] | None:
     if not (transformer := network.transformer):
         return None
-    passages = [_in_context(transformer, _folded(job.passage, job.window)) for job in jobs]
-    asked = [_folded(job.question, range(len(job.question.tokens))) for job in jobs]
-    return pad_vectors(passages, multiple), pad_vectors(transformer.read(asked), multiple)
+    texts = [_folded(job.passage, job.window) for job in jobs]
+    texts += [_folded(job.question, range(len(job.question.tokens))) for job in jobs]
+    kept = {words: _kept[len(words) > _SHORT](transformer, words) for words in texts}
+    new = [words for words, box in kept.items() if not box]
+    for words, vectors in zip(new, transformer.read(new), strict=True):
+        kept[words][:] = [vectors]
+    found = [kept[words][0] for words in texts]
+    return pad_vectors(found[: len(jobs)], multiple), pad_vectors(found[len(jobs) :], multiple)
 
 
-@lru_cache(maxsize=_PASSAGES_KEPT)
-def _in_context(transformer: Transformer, words: tuple[str, ...]) -> Tensor:
-    """A passage goes through the transformer once, whatever is asked of it and by whom."""
-    return transformer.read([words])[0]
+def _box(transformer: Transformer, words: tuple[str, ...]) -> list[Tensor]:
+    """For a text's vectors, so that it is read once, whatever is asked of it and by whom."""
+    return []
+
+
+_kept = lru_cache(maxsize=256)(_box), lru_cache(maxsize=64)(_box)  # at most 15 and 50 MB
 
 
 def _folded(text: Document, indexes: Iterable[int]) -> tuple[str, ...]:
