@@ -2,6 +2,6 @@
 
 import streamlit as st
 
-from caesar.ui import shell
+from caesar.ui import shell, visitor
 
-app = st.App(shell.run)
+app = st.App(shell.run, routes=visitor.ROUTES)

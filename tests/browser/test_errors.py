@@ -191,3 +191,11 @@ def test_a_flipped_answer_is_one_click_from_its_heatmaps(visit):
     expect(page.locator(".question").last).to_contain_text("When")
     expect(page.locator(".js-plotly-plot .ytick").first).to_be_attached()
     assert "When" in page.locator(".js-plotly-plot .ytick").all_text_contents()
+
+
+def test_the_server_sets_the_cookie_again_so_that_safari_keeps_it(page):
+    with page.expect_response("**/renew-cookie") as renewal:
+        page.goto("/errors")
+    token = page.request.post("/renew-cookie").headers["set-cookie"].partition(";")[0]
+    assert re.fullmatch(f"{visitor.COOKIE}=[0-9a-f]{{32}}", token)
+    assert f"Max-Age={400 * 24 * 3600}" in renewal.value.header_value("set-cookie")

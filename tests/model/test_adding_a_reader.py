@@ -34,3 +34,11 @@ def test_a_model_file_and_a_recipe_are_enough(tmp_path, monkeypatch, command):
     assert (
         reader.read("Henry built the mill in 1900.", "Who built the mill?").answer.text == "Henry"
     )
+
+
+def test_a_subclass_of_a_shipped_network_is_found(tmp_path, monkeypatch):
+    source = "from caesar.model.caesar_plus import CaesarPlus\nclass Wider(CaesarPlus): ..."
+    (tmp_path / "wider.py").write_text(source, "utf-8")
+    monkeypatch.setattr(model, "__path__", [*model.__path__, str(tmp_path)])
+    importlib.invalidate_caches()
+    assert model.architecture("wider").__name__ == "Wider"
