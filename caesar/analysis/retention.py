@@ -53,13 +53,13 @@ def measure(
     for passage, question, places in _placed(records, lexicon, advance):
         scored += 1
         for selector in selectors:
-            scores = _scores(passage, question, selector, lexicon)
+            scores, order = _scores(passage, question, selector, lexicon)
             key = int(scores.argmax())
             sentence = passage.sentences[key]
             in_key[selector] += any(p[0] in sentence and p[-1] in sentence for p in places)
             for length in lengths:
                 in_window[selector, length] += length >= len(passage.tokens) or _holds(
-                    window(passage.sentences, scores, key, selector, length), places
+                    window(passage.sentences, order, key, selector, length), places
                 )
     if not scored:
         raise InputError(
@@ -143,10 +143,17 @@ def _placed(
         advance(len(group))
 
 
-def _scores(passage: Document, question: Document, selector: str, lexicon: Lexicon) -> Scores:
-    if selector == FIRST:
-        return np.zeros(len(passage.sentences), np.float32)
-    return summariser.score(passage, question, selector, lexicon.vectors)
+def _scores(
+    passage: Document, question: Document, selector: str, lexicon: Lexicon
+) -> tuple[Scores, Scores]:
+    """Those that choose the key sentence, and those that fill the window."""
+    if selector == "align":
+        alignment = summariser.align(passage, question, lexicon.vectors)
+        return alignment.scores, summariser.priorities(passage, alignment)
+    scores = np.zeros(len(passage.sentences), np.float32)
+    if selector != FIRST:
+        scores = summariser.score(passage, question, selector, lexicon.vectors)
+    return scores, scores
 
 
 def _holds(kept: Window, places: Sequence[range]) -> bool:

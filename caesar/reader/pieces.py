@@ -1,8 +1,8 @@
 """A second look at a long document, whose summary joins pieces that stood far apart.
 
-Joined, the pieces compete in one softmax but blur into each other. Apart, each is read cleanly but
-must offer some answer. So a span is judged by both, and by how well its surroundings fit the
-question. The weights were fitted on held-out training articles.
+Joined, the pieces compete in one softmax but blur into each other. In its own paragraph a span is
+read cleanly, but some span must be offered. So each is judged by both, and by how well its
+surroundings fit the question. The weights were fitted on held-out training articles.
 """
 
 from bisect import bisect_right
@@ -12,52 +12,78 @@ from dataclasses import replace
 import numpy as np
 
 from caesar import limits
+from caesar.model.spans import TokenSpan
 from caesar.reader.backend import Job, Result
-from caesar.reader.summariser import Alignment
+from caesar.reader.document import Document
+from caesar.reader.summariser import Alignment, Window
 from caesar.reading import Notice
 
-_JOINED, _APART, _SURROUNDINGS = 0.35, 0.65, 18.0
+_JOINED, _APART, _ANSWERABLE, _SURROUNDINGS = 0.5, 0.7, 3.7, 43.0
 _REACH = 4  # sentences on each side
-_TINY = 1e-9
+_WORTH_A_LOOK = 0.004
+_TINY = 1e-6
 
 
 def to_read_again(job: Job, joined: Result) -> list[Job]:
-    """The pieces that hold the best spans. None for a short passage or an unbroken summary."""
-    gaps = np.flatnonzero(np.diff(job.window) > 1) + 1
-    if len(job.passage.tokens) <= limits.WINDOW_TOKENS or not len(gaps):
+    """The paragraphs of the best spans. None for a short passage or an unbroken summary."""
+    if len(job.passage.tokens) <= limits.WINDOW_TOKENS or (np.diff(job.window) == 1).all():
         return []
-    pieces = np.split(job.window, gaps)
-    wanted = {int(gaps.searchsorted(span.first, "right")) for span in joined.spans}
-    return [job._replace(window=pieces[number]) for number in sorted(wanted)]
+    pieces: list[Job] = []
+    for span in joined.spans:
+        first = job.window[span.first]
+        is_new = not any(first in piece.window for piece in pieces)
+        if is_new and (span.probability >= _WORTH_A_LOOK or not pieces):
+            pieces.append(job._replace(window=_paragraph(job.passage, first)))
+    return pieces
 
 
 def compare(
     job: Job, alignment: Alignment, joined: Result, apart: Sequence[tuple[Job, Result]]
 ) -> Result:
     """`joined`, with the probability that its spans had between them shared out afresh."""
-    openings = [int(job.window.searchsorted(piece.window[0])) for piece, _ in apart]
-    scored = []
-    for span in joined.spans:
-        number = bisect_right(openings, span.first) - 1
-        alone, opening = apart[number][1], openings[number]
-        listed = {(first + opening, last + opening): p for first, last, p in alone.spans}
-        chance = listed.get(span[:2], alone.spans[-1].probability / 2) * (1 - alone.no_answer)
-        token = job.window[span.first]
-        sentence = bisect_right(job.passage.sentences, token, key=lambda each: each.stop)
-        score = (
-            _JOINED * np.log(span.probability + _TINY)
-            + _APART * np.log(chance + _TINY)
-            + _SURROUNDINGS * alignment.score_of(sentence - _REACH, sentence + _REACH + 1)
-        )
-        scored.append((float(np.exp(score)), span, alone))
-    scored.sort(key=lambda each: -each[0])
+
+    def judged(span: TokenSpan) -> tuple[float, Result]:
+        first, last = job.window[[span.first, span.last]]
+        for piece, alone in apart:
+            if first in piece.window:
+                listed = {(piece.window[a], piece.window[b]): p for a, b, p in alone.spans}
+                chance = listed.get((first, last), alone.spans[-1].probability / 2)
+                sentence = _sentence(job.passage, first)
+                fit = alignment.score_of(sentence - _REACH, sentence + _REACH + 1)
+                chances = np.array([span.probability, chance, 1 - alone.no_answer]) + _TINY
+                score = np.log(chances) @ (_JOINED, _APART, _ANSWERABLE) + _SURROUNDINGS * fit
+                return float(np.exp(score)), alone
+        return 0.0, joined
+
+    scored = sorted(((*judged(span), span) for span in joined.spans), key=lambda each: -each[0])
     scale = sum(span.probability for span in joined.spans) / sum(each[0] for each in scored)
-    text = "The best spans were ranked again, after their pieces of the summary were read apart."
-    best = scored[0][2]
+    text = (
+        "The best spans were ranked again, after each was read in its own paragraph, which may "
+        "reach past the summary."
+    )
+    best = scored[0][1]
     return replace(
         joined,
-        spans=[span._replace(probability=scale * share) for share, span, _ in scored],
+        spans=[span._replace(probability=scale * share) for share, _, span in scored if share],
         no_answer=best.no_answer,
         abstains=best.abstains,
         notices=[Notice(text, "pieces", "routine"), *(joined.notices or best.notices)],
     )
+
+
+def _sentence(passage: Document, token: int) -> int:
+    return bisect_right(passage.sentences, token, key=lambda each: each.stop)
+
+
+def _paragraph(passage: Document, token: int) -> Window:
+    """The paragraph that holds `token`, as far as `_REACH` and half a window go on each side."""
+    sentences, own = passage.sentences, _sentence(passage, token)
+    first = last = own
+    while first > max(own - _REACH, 0) and not passage.opens_line[sentences[first].start]:
+        first -= 1
+    final = min(own + _REACH, len(sentences) - 1)
+    while last < final and not passage.opens_line[sentences[last].stop]:
+        last += 1
+    half = limits.WINDOW_TOKENS // 2
+    start, stop = sentences[first].start, sentences[last].stop
+    return np.arange(max(start, token - half), min(stop, token + half))

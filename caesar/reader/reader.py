@@ -227,7 +227,8 @@ class Reader:
                 f"not {key!r}."
             )
         length = settings.length or len(passage.tokens)
-        window = summariser.window(passage.sentences, scores, key, selector, length)
+        order = summariser.priorities(passage, alignment)
+        window = summariser.window(passage.sentences, order, key, selector, length)
         if passage.added[window].all():  # nothing in it could be quoted
             window = window - 1
         return _Summary(Job(passage, question, window), alignment, scores, int(key))

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from caesar import limits
 from caesar.errors import InputError
 from caesar.reader.document import Document
 from caesar.words.lexicon import Entries
@@ -16,6 +17,7 @@ SELECTORS = ("max", "mean", "align")
 Scores = NDArray[np.float32]
 Window = NDArray[np.int64]
 
+_WITH_NEIGHBOURS = 100  # tokens
 _SENTENCES_AT_ONCE = 64  # so that memory does not grow with the passage
 
 
@@ -34,6 +36,13 @@ class Alignment:
     def score_of(self, first: int, stop: int) -> float:
         """The score of a run of sentences, as if they were one."""
         return float(_weighted(self.similarity[max(first, 0) : stop].max(0), self._weights))
+
+    @property
+    def in_context(self) -> Scores:
+        """`scores`, raised where the two sentences on each side hold more of the question."""
+        padded = np.pad(self.similarity, ((2, 2), (0, 0)))
+        around = np.lib.stride_tricks.sliding_window_view(padded, 5, 0).max(2)
+        return _weighted(self.similarity + around / 2, self._weights)
 
     @cached_property
     def _weights(self) -> NDArray[np.floating]:
@@ -77,6 +86,11 @@ def score(passage: Document, question: Document, selector: str, vectors: Vectors
     return cosines
 
 
+def priorities(passage: Document, alignment: Alignment) -> Scores:
+    """What `align` fills a window by. In a long document a sentence's surroundings count too."""
+    return alignment.in_context if len(passage.tokens) > limits.WINDOW_TOKENS else alignment.scores
+
+
 def window(
     sentences: Sequence[range], scores: Scores, key: int, selector: str, length: int
 ) -> Window:
@@ -90,11 +104,15 @@ def window(
 
 
 def _best_sentences(sentences: Sequence[range], scores: Scores, key: int, length: int) -> Window:
-    """Whole sentences from the key down, each with its neighbours, until one has to be cut."""
+    """Whole sentences from the key down, each with its neighbours, until one has to be cut.
+
+    In a long document only the first few have their neighbours, to leave room for more places.
+    """
     ranked = [key, *np.argsort(-scores, kind="stable").tolist()]
     kept: set[int] = set()
     for best in ranked:
-        for index in (best, best + 1, best - 1):
+        is_alone = sentences[-1].stop > limits.WINDOW_TOKENS and len(kept) >= _WITH_NEIGHBOURS
+        for index in (best,) if is_alone else (best, best + 1, best - 1):
             if 0 <= index < len(sentences) and sentences[index].start not in kept:
                 room = length - len(kept)
                 # A neighbour that does not fit keeps the end that touches the better sentence.

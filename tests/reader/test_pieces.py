@@ -62,3 +62,23 @@ def test_a_short_passage_is_read_once():
     backend, filler = Scripted({}), FILLER[: len(FILLER) // 8]
     reading = Reader.over(backend).read(filler + FIRST + filler + SECOND + filler, QUESTION)
     assert len(backend.jobs) == 1 and reading.answer.probability == 0.5
+
+
+def test_a_span_is_read_again_in_its_own_paragraph():
+    paragraph = f"It is cold. It is late. {FIRST}Tell no one. Go home."
+    passage = f"{FILLER}\n\n\n{paragraph}\n\n\n{FILLER}{SECOND}{FILLER}"
+    backend = Scripted({"7315": (0.9, 0), "2468": (0.9, 0)})
+    Reader.over(backend).read(passage, QUESTION)
+    _, first, second = (
+        passage[job.passage.tokens[job.window[0]].start : job.passage.tokens[job.window[-1]].end]
+        for job in backend.jobs
+    )
+    assert first == paragraph
+    assert second == f"{'Gulls circle the pier. ' * 4}{SECOND}{'Gulls circle the pier. ' * 4}"[:-1]
+
+
+def test_in_a_long_document_a_sentence_is_chosen_by_its_surroundings_too(reader):
+    lone = "".join(f"{FILLER[:230]}The vault code is {number}. " for number in range(100, 120))
+    passage = f"{lone}The Oslo vault code is secret. {FILLER}We are in Oslo. It is cold. {SECOND}"
+    reading = reader.read(passage, "What is the Oslo vault code?", summary_length=40)
+    assert "2468" in [reading.tokens[index].text for index in reading.window]
