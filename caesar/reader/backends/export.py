@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -86,7 +87,7 @@ def write(
     )
     assert program
     graph, state = program.model.graph, module.state_dict()
-    weights = [v for k, v in graph.initializers.items() if k.removeprefix(_HOLDER) in state]
+    weights: Any = [v for k, v in graph.initializers.items() if k.removeprefix(_HOLDER) in state]
     for weight in weights:  # as inputs, they are not folded into constants
         del graph.initializers[weight.name]
         weight.const_value = None

@@ -31,7 +31,7 @@ class Placement:
         self,
         network: nn.Module,
         device: torch.device,
-        tune_for_cpu: Callable[[nn.Module], None] = lambda network: None,
+        tune_for_cpu: Callable[[Any], None] = lambda network: None,
     ) -> None:
         self.device, self._tune_for_cpu = device, tune_for_cpu
         try:
