@@ -25,11 +25,11 @@ def fall(reader: Reader, reading: Reading, rows: list[int]) -> float:
     return before - after
 
 
-def main(data: Path, readers: list[str], questions: int = 200) -> None:
+def main(data: Path, readers: list[str], questions: int = 50) -> None:
     records = load(data).records
     records = random.Random(0).sample(records, min(questions, len(records)))
     print(f"The mean fall in the answer's probability, in points, over {len(records)} questions\n")
-    print("| Reader | Tries | The first five | Five at random | Ratio |\n|---|---|--:|--:|--:|")
+    print("| Reader | Tries | The first five | Five at random |\n|---|---|--:|--:|")
     for name in readers:
         reader, draw, first, other = Reader.load(name), random.Random(0), [], []
         for reading in reader.stream((record.passage, record.question) for record in records):
@@ -39,7 +39,7 @@ def main(data: Path, readers: list[str], questions: int = 200) -> None:
                 other += [fall(reader, reading, draw.sample(rows, DELETED)) for _ in range(DRAWS)]
         ranked, drawn = 100 * statistics.mean(first), 100 * statistics.mean(other)
         how = "a shortlist" if reader.info.gradients else "every word"
-        print(f"| `{name}` | {how} | {ranked:.1f} | {drawn:.1f} | {ranked / drawn:.1f} |")
+        print(f"| `{name}` | {how} | {ranked:.1f} | {drawn:.1f} |")
 
 
 if __name__ == "__main__":

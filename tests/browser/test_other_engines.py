@@ -13,7 +13,7 @@ from contextlib import contextmanager
 import pytest
 from selenium import webdriver
 
-PATIENCE = 300  # seconds, for a busy machine
+PATIENCE = 90  # seconds, for a busy machine
 PASSAGE = "The mill has nine wheels. The <ferry> was built by Oda Venn in 1874."
 IDLE = '[data-test-script-state="notRunning"]'
 TEXTS = "return [...document.querySelectorAll(arguments[0])].map((e) => e.textContent).join('|')"
@@ -55,7 +55,7 @@ def webkit():
 
 
 @pytest.mark.parametrize("engine", [firefox, webkit])
-def test_the_main_path_of_each_page(engine, server, tmp_path):
+def test_the_main_path_of_each_page(engine, server):
     with engine() as browser:
         browser.set_window_size(1440, 900)
         browser.implicitly_wait(PATIENCE)  # each kind of widget is fetched when first drawn
@@ -75,11 +75,10 @@ def test_the_main_path_of_each_page(engine, server, tmp_path):
                 assert time.monotonic() < deadline, f"{selector} has {found[:200]!r}, not {text!r}"
                 time.sleep(0.5)
 
-        def done(name):
+        def done():
             assert not browser.execute_script(TEXTS, '[data-testid="stException"]')
             main = "document.querySelector('[data-testid=stMain]')"
             assert browser.execute_script(f"return {main}.scrollWidth - {main}.clientWidth") == 0
-            browser.save_screenshot(str(tmp_path / f"{name}.png"))
 
         def turn_to(name):
             find(f'a[data-testid="stTopNavLink"][href$="/{name}"]').click()
@@ -97,7 +96,7 @@ def test_the_main_path_of_each_page(engine, server, tmp_path):
         see(".xtick", "wheels")
         find('.question [data-column="1"]').click()
         see(".hint", "“built” looks most at")
-        done("read")
+        done()
 
         turn_to("walkthrough")
         see("h1", "Tokens")
@@ -109,18 +108,18 @@ def test_the_main_path_of_each_page(engine, server, tmp_path):
         assert browser.execute_script(
             "return document.querySelector('.equations math').getClientRects().length"
         )
-        done("walkthrough")
+        done()
 
         turn_to("summariser")
         see(".legend", "first N tokens")
         find('[data-testid="stButtonGroup"] button:last-child').click()
         see(".note", "no sentence is scored")
-        done("summariser")
+        done()
 
         turn_to("compare")
         see(".answer-group", "Oda Venn")
         see(".annotation", "caesar-plus")
-        done("compare")
+        done()
 
         turn_to("errors")
         see(".cases", "?")
@@ -130,4 +129,4 @@ def test_the_main_path_of_each_page(engine, server, tmp_path):
         find(".cases a:nth-child(3)").click()
         see("h2", question.partition("?")[0].split()[-1])
         see(".answer-card", "Gold answer")
-        done("errors")
+        done()
