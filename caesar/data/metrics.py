@@ -2,6 +2,7 @@
 
 import re
 import string
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
@@ -23,7 +24,8 @@ def as_typed(text: str) -> str:
 
 def normalise(answer: str) -> list[str]:
     """The words of an answer, without case, punctuation or articles."""
-    return _ARTICLES.sub(" ", as_typed(answer).lower().translate(_PUNCTUATION)).split()
+    composed = unicodedata.normalize("NFC", as_typed(answer))  # "é" as one character or as two
+    return _ARTICLES.sub(" ", composed.lower().translate(_PUNCTUATION)).split()
 
 
 def exact_match(prediction: str, golds: Iterable[str]) -> bool:
