@@ -8,6 +8,7 @@ surroundings fit the question. The weights were fitted on held-out training arti
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,7 +19,10 @@ from caesar.reader.document import Document
 from caesar.reader.summariser import Alignment, Window
 from caesar.reading import Notice
 
-_JOINED, _APART, _ANSWERABLE, _SURROUNDINGS = 0.5, 0.7, 3.7, 43.0
+_CHANCES = 0.36, 0.48, 1.4
+"""The weights of the log chances of a span joined, of it apart, and of any answer there."""
+_FITS = 5.9, 8.4, 5.6
+"""The weights of `_fits`."""
 _REACH = 4  # sentences on each side
 _WORTH_A_LOOK = 0.004
 _TINY = 1e-6
@@ -33,7 +37,7 @@ def to_read_again(job: Job, joined: Result) -> list[Job]:
         first = job.window[span.first]
         is_new = not any(first in piece.window for piece in pieces)
         if is_new and (span.probability >= _WORTH_A_LOOK or not pieces):
-            pieces.append(job._replace(window=_paragraph(job.passage, first)))
+            pieces.append(job._replace(window=_surroundings(job.passage, first)))
     return pieces
 
 
@@ -48,10 +52,8 @@ def compare(
             if first in piece.window:
                 listed = {(piece.window[a], piece.window[b]): p for a, b, p in alone.spans}
                 chance = listed.get((first, last), alone.spans[-1].probability / 2)
-                sentence = _sentence(job.passage, first)
-                fit = alignment.score_of(sentence - _REACH, sentence + _REACH + 1)
                 chances = np.array([span.probability, chance, 1 - alone.no_answer]) + _TINY
-                score = np.log(chances) @ (_JOINED, _APART, _ANSWERABLE) + _SURROUNDINGS * fit
+                score = np.log(chances) @ _CHANCES + np.dot(_fits(piece, alignment, first), _FITS)
                 return float(np.exp(score)), alone
         return 0.0, joined
 
@@ -71,19 +73,36 @@ def compare(
     )
 
 
+def _fits(piece: Job, alignment: Alignment, token: int) -> tuple[float, float, float]:
+    """How well the question fits the sentences round `token`, its paragraph, and its word order."""
+    passage, asked = piece.passage, piece.question.entries
+    own = _sentence(passage, token)
+    pairs = set(pairwise(passage.entries["stem"][piece.window]))
+    rarity = np.minimum(asked["idf"][1:], asked["idf"][:-1]) + 0.3
+    shared = rarity @ [pair in pairs for pair in pairwise(asked["stem"])]
+    return (
+        alignment.score_of(own - _REACH, own + _REACH + 1),
+        alignment.score_of(*_paragraph(passage, own)),
+        float(shared / (rarity.sum() + _TINY)),
+    )
+
+
 def _sentence(passage: Document, token: int) -> int:
     return bisect_right(passage.sentences, token, key=lambda each: each.stop)
 
 
-def _paragraph(passage: Document, token: int) -> Window:
+def _paragraph(passage: Document, sentence: int) -> tuple[int, int]:
+    """The first sentence of the paragraph that holds `sentence`, and the one after its last."""
+    opens = np.flatnonzero(passage.opens_line[[each.start for each in passage.sentences]])
+    edges = [0, *opens, len(passage.sentences)]
+    after = bisect_right(edges, sentence)
+    return edges[after - 1], edges[after]
+
+
+def _surroundings(passage: Document, token: int) -> Window:
     """The paragraph that holds `token`, as far as `_REACH` and half a window go on each side."""
-    sentences, own = passage.sentences, _sentence(passage, token)
-    first = last = own
-    while first > max(own - _REACH, 0) and not passage.opens_line[sentences[first].start]:
-        first -= 1
-    final = min(own + _REACH, len(sentences) - 1)
-    while last < final and not passage.opens_line[sentences[last].stop]:
-        last += 1
+    own = _sentence(passage, token)
+    first, stop = _paragraph(passage, own)
+    near = passage.sentences[max(first, own - _REACH) : min(stop, own + _REACH + 1)]
     half = limits.WINDOW_TOKENS // 2
-    start, stop = sentences[first].start, sentences[last].stop
-    return np.arange(max(start, token - half), min(stop, token + half))
+    return np.arange(max(near[0].start, token - half), min(near[-1].stop, token + half))

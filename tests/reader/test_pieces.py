@@ -58,6 +58,21 @@ def test_a_span_gains_from_surroundings_that_fit_the_question():
     assert reading.answer.text == "2468"
 
 
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("The code of the Oslo vault is 7315. ", "The Oslo vault code is 2468. "),
+        (f"{FIRST}\n\n\n", f"\n\n\nWe are in Oslo. {FILLER[:138]}{SECOND}"),
+    ],
+    ids=["the question's word order", "a word far off in its paragraph"],
+)
+def test_a_span_gains_from(first, second):
+    backend = Scripted({"7315": (0.9, 0), "2468": (0.9, 0)})
+    passage = FILLER + first + FILLER + second + FILLER
+    reading = Reader.over(backend).read(passage, "What is the Oslo vault code?", summary_length=80)
+    assert reading.answer.text == "2468"
+
+
 def test_a_short_passage_is_read_once():
     backend, filler = Scripted({}), FILLER[: len(FILLER) // 8]
     reading = Reader.over(backend).read(filler + FIRST + filler + SECOND + filler, QUESTION)
