@@ -25,6 +25,7 @@ Indexes = NDArray[np.int64]
 
 WIDTH = 384  # word pieces in a window, a third of them shared with the next
 LONGEST_ANSWER = 30  # tokens
+_CPU_BATCH = 700  # word pieces. A wide network gains nothing from more, and pays for the padding.
 
 # Nothing in a model's files says whether it was trained to abstain, so it is asked these.
 _PROBED = "The mill was built by Oda Venn in 1874. It has nine wheels, and it closed in 1931."
@@ -62,7 +63,7 @@ class TransformerBackend(Backend):
     def __init__(self, name: str, device: torch.device) -> None:
         network, self._tokeniser = hub.load(name)
         config, self.device = network.config, str(device)
-        self._placement = Placement(network, device)
+        self._placement = Placement(network, device, tokens_a_cpu_batch=_CPU_BATCH)
         self._cutting = threading.Lock()  # a call changes the tokeniser's own settings
         positions = getattr(config, "max_position_embeddings", -1)
         self._width = min(WIDTH, self._tokeniser.model_max_length)

@@ -17,7 +17,7 @@ Forward = Callable[[Any, torch.device, Sequence[Item]], Sequence[Any]]
 """From a network, its device and a batch to a value for each item."""
 
 _CPU = torch.device("cpu")
-_TOKENS_A_BATCH = {"cpu": 2_000, "mps": 10_000, "cuda": 40_000}
+_TOKENS_A_BATCH = {"mps": 10_000, "cuda": 40_000}
 
 
 class Ran(NamedTuple):
@@ -32,8 +32,10 @@ class Placement:
         network: nn.Module,
         device: torch.device,
         tune_for_cpu: Callable[[Any], None] = lambda network: None,
+        tokens_a_cpu_batch: int = 2_000,
     ) -> None:
         self.device, self._tune_for_cpu = device, tune_for_cpu
+        self._tokens_a_batch = _TOKENS_A_BATCH.get(device.type, tokens_a_cpu_batch)
         try:
             with devices.turn(device):
                 self._network = network.eval().to(device)
@@ -54,7 +56,7 @@ class Placement:
     ) -> list[Ran]:
         """What `forward` gives for each item, in order. `sizes` are their lengths in tokens."""
         ran: dict[int, Ran] = {}
-        for group in _groups(sizes, 0 if singly else _TOKENS_A_BATCH[self.device.type]):
+        for group in _groups(sizes, 0 if singly else self._tokens_a_batch):
             batch = [items[index] for index in group]
             ran.update(zip(group, self._within_memory(forward, batch), strict=True))
         return [ran[index] for index in range(len(items))]
