@@ -6,6 +6,7 @@ python benchmarks/scaling.py dev-v1.1.json
 import timeit
 import tracemalloc
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 import typer
@@ -22,9 +23,14 @@ def main(data: Path) -> None:
     if len(joined) < LENGTHS[-1]:
         raise SystemExit(f"{data} has fewer than {LENGTHS[-1]:,} characters of passages.")
     reader = Reader.load(device="cpu")
-    costs = {}
+    costs, turns = {}, count()
+
+    def read_afresh(length: int) -> None:
+        """A number in front makes it a passage that the reader has not kept."""
+        reader.read(f"{next(turns)}. {joined}"[:length], records[0].question)
+
     for length in LENGTHS:
-        read = partial(reader.read, joined[:length], records[0].question)
+        read = partial(read_afresh, length)
         seconds = min(timeit.repeat(read, number=1, repeat=3))
         tracemalloc.start()  # sees Python and NumPy; torch gets 500 tokens whatever the length
         read()

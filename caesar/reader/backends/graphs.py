@@ -54,11 +54,22 @@ class Graph:
         self._tried = True
         try:
             session = _session(self._name, self._module)
-            torch.testing.assert_close(found := _run(session, given), expected, rtol=0, atol=1e-3)
+            found = _run(session, given)
         except Exception:  # other sizes or other code. The runtime's errors have no base but this.
+            return expected
+        if not _agree(found, expected):
             return expected
         self._session = session
         return found
+
+
+def _agree(found: Named, expected: Named) -> bool:
+    """Not by `torch.testing`, whose first call takes a second to import what it needs."""
+    return found.keys() == expected.keys() and all(
+        (value.shape, value.dtype) == (expected[name].shape, expected[name].dtype)
+        and torch.allclose(value, expected[name], rtol=0, atol=1e-3)
+        for name, value in found.items()
+    )
 
 
 def _session(name: str, module: nn.Module) -> Any:
