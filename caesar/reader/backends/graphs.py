@@ -80,6 +80,7 @@ def _session(name: str, module: nn.Module) -> Any:
     options.intra_op_num_threads = torch.get_num_threads()
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_mem_pattern = False  # it keeps a plan for every length that it meets
+    options.enable_cpu_mem_arena = False  # it never gives back what its largest batch took
     options.log_severity_level = 4
     weights = {key: value.numpy() for key, value in module.state_dict().items()}
     options.add_external_initializers_from_files_in_memory(
