@@ -95,7 +95,7 @@ def markdown(board: Scoreboard) -> str:
     ]
     for row in board.rows:
         paper = row.paper
-        published = f"{paper.exact_match} / {paper.f1}" if paper and paper.f1 else ""
+        published = f"{paper.exact_match:.1f} / {paper.f1:.1f}" if paper and paper.f1 else ""
         lines.append(
             f"| `{row.name}` | {row.exact_match:.1f} | {row.f1:.1f} | {published} "
             f"| {row.parameters / 1e6:.2f}M | {row.milliseconds:.1f} |"
