@@ -6,11 +6,12 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 import pytest
+from playwright.sync_api import TimeoutError as TimedOut
 from playwright.sync_api import expect, sync_playwright
 
 PATIENCE = 180  # seconds, for a busy machine
@@ -99,6 +100,26 @@ def new_page(browser, server):
 @pytest.fixture
 def page(new_page):
     return new_page()
+
+
+@pytest.fixture
+def choose():
+    """`choose(page, menu, title)`. A menu shuts if the page scrolls, so it is opened again."""
+
+    def choosing(page, menu, title, key=None):
+        box, option = page.get_by_role("combobox", name=menu), page.get_by_role("option")
+        deadline = time.monotonic() + PATIENCE
+        while time.monotonic() < deadline:
+            with suppress(TimedOut):
+                if not option.count():
+                    box.click()
+                option.first.wait_for(timeout=5000)
+                if key:  # a long menu draws only the options in view
+                    page.keyboard.press(key)
+                return option.filter(has_text=title).first.click(timeout=5000)
+        pytest.fail(f"The menu {menu} did not offer {title}.")
+
+    return choosing
 
 
 @pytest.fixture

@@ -9,12 +9,7 @@ PASSAGE = "Tea is $3 in the <east> room. The *mill* was built by Oda Venn in 187
 QUESTION = "Who built the mill?"
 
 
-def choose(page, menu, title):
-    page.get_by_role("combobox", name=menu).click()
-    page.get_by_role("option", name=title, exact=True).click()
-
-
-def test_two_readers_are_compared_on_the_same_axes(visit):
+def test_two_readers_are_compared_on_the_same_axes(visit, choose):
     page = visit("/compare", passage=PASSAGE, question=QUESTION)
     expect(page.locator(".passage")).to_have_text(PASSAGE)
     expect(page.locator(".answer-group li")).to_have_count(len(checkpoint.shipped()))

@@ -19,7 +19,7 @@ QUESTIONS = (
 TAG = "=bad <i>gold</i>"
 
 
-def test_upload_filter_open_tag_reload_and_export(visit, new_page):
+def test_upload_filter_open_tag_reload_and_export(visit, new_page, choose):
     page = visit("/errors")
     rows = page.locator(".cases a")
     expect(page.get_by_text("162 questions. Reader")).to_be_visible()
@@ -79,8 +79,7 @@ def test_upload_filter_open_tag_reload_and_export(visit, new_page):
     stranger.get_by_role("link", name="Error analysis").click()
     expect(stranger.locator(".headline")).to_be_visible()
     stranger.locator('[data-test-script-state="notRunning"]').wait_for()
-    stranger.get_by_role("combobox", name="Analysis").click()
-    stranger.get_by_role("option", name="mine.csv").click()
+    choose(stranger, "Analysis", "mine.csv")
     expect(stranger.locator(".cases .tag")).to_have_text(TAG)
 
 
@@ -176,13 +175,10 @@ def test_a_restart_of_the_server_loses_neither_the_place_nor_a_note(browser, ser
     page.close()
 
 
-def test_a_flipped_answer_is_one_click_from_its_heatmaps(visit):
+def test_a_flipped_answer_is_one_click_from_its_heatmaps(visit, choose):
     page = visit("/errors", analysis="practice", slice="Question word:: who")
     page.get_by_text("Test a hunch").click()
-    page.get_by_role("combobox", name="Rule").click()
-    page.get_by_role("option", name="shuffled-sentences").wait_for()
-    page.keyboard.press("End")
-    page.get_by_role("option", name="a rule of your own").click()
+    choose(page, "Rule", "a rule of your own", key="End")
     page.get_by_role("textbox", name="Your rule").fill("Who -> When")
     page.get_by_role("button", name=re.compile(r"Rewrite \d+ questions")).click()
     flip = page.locator(".flips a").first
