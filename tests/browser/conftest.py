@@ -106,7 +106,7 @@ def page(new_page):
 def choose():
     """`choose(page, menu, title)`. A menu shuts if the page scrolls, so it is opened again."""
 
-    def choosing(page, menu, title, key=None):
+    def choosing(page, menu, title, key=None, exact=True):
         box, option = page.get_by_role("combobox", name=menu), page.get_by_role("option")
         deadline = time.monotonic() + PATIENCE
         while time.monotonic() < deadline:
@@ -116,7 +116,7 @@ def choose():
                 option.first.wait_for(timeout=5000)
                 if key:  # a long menu draws only the options in view
                     page.keyboard.press(key)
-                return option.filter(has_text=title).first.click(timeout=5000)
+                return page.get_by_role("option", name=title, exact=exact).click(timeout=5000)
         pytest.fail(f"The menu {menu} did not offer {title}.")
 
     return choosing

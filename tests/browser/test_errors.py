@@ -79,7 +79,7 @@ def test_upload_filter_open_tag_reload_and_export(visit, new_page, choose):
     stranger.get_by_role("link", name="Error analysis").click()
     expect(stranger.locator(".headline")).to_be_visible()
     stranger.locator('[data-test-script-state="notRunning"]').wait_for()
-    choose(stranger, "Analysis", "mine.csv")
+    choose(stranger, "Analysis", "mine.csv", exact=False)
     expect(stranger.locator(".cases .tag")).to_have_text(TAG)
 
 
