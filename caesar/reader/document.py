@@ -69,6 +69,12 @@ class Document:
         return opens
 
     @cached_property
+    def paragraph_edges(self) -> tuple[int, ...]:
+        """The first sentence of each paragraph, and then the number of sentences."""
+        opens = np.flatnonzero(self.opens_line[[each.start for each in self.sentences]])
+        return (0, *opens.tolist(), len(self.sentences))
+
+    @cached_property
     def unknown_share(self) -> float:
         """Of the words made of letters, the share that the model cannot read as English.
 

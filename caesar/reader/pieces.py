@@ -93,8 +93,7 @@ def _sentence(passage: Document, token: int) -> int:
 
 def _paragraph(passage: Document, sentence: int) -> tuple[int, int]:
     """The first sentence of the paragraph that holds `sentence`, and the one after its last."""
-    opens = np.flatnonzero(passage.opens_line[[each.start for each in passage.sentences]])
-    edges = [0, *opens, len(passage.sentences)]
+    edges = passage.paragraph_edges
     after = bisect_right(edges, sentence)
     return edges[after - 1], edges[after]
 
