@@ -1,13 +1,14 @@
 """A passage or a question that has been checked, tokenised and looked up."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from caesar import limits
 from caesar.errors import InputError
+from caesar.system.sharing import shared
 from caesar.text import language
 from caesar.text import tokens as text
 from caesar.text.tokens import Token
@@ -94,8 +95,8 @@ def _passage(source: str, lexicon: Lexicon) -> Document:
     return Document(source, tokens, sentences, entries, len(tokens))
 
 
-_short_passage = lru_cache(maxsize=64)(_passage)  # at most about 40 MB
-_long_passage = lru_cache(maxsize=2)(_passage)  # and 60 MB
+_short_passage = shared(_passage, kept=64)  # at most about 40 MB
+_long_passage = shared(_passage, kept=2)  # and 60 MB
 
 
 def check(field: str, source: str, limit: int) -> None:

@@ -17,11 +17,12 @@ from caesar.errors import InputError
 from caesar.reader.reader import Reader
 from caesar.server import jobs, store
 from caesar.server.store import Entry, Store
+from caesar.system.sharing import shared
 
 PRACTICE = "practice"
 """The id of the practice set, which everyone has and which is not stored. Its notes are."""
 
-_PRACTISING, _NOTING = threading.Lock(), threading.Lock()
+_NOTING = threading.Lock()
 
 
 def entries(work: Store) -> dict[str, Entry]:
@@ -121,13 +122,14 @@ def second_notices(analysis: Analysis) -> Iterator[str]:
 def _plain(work: Store, entry: Entry, practice_reader: Reader) -> Results:
     if entry.id != PRACTICE:
         return (_large if entry.questions > 2_000 else _small)(work, entry)
-    with _PRACTISING:  # a class that arrives together waits for one run
-        return _practice(practice_reader)
+    return _practice(practice_reader)
 
 
-@lru_cache(maxsize=2)
-def _practice(reader: Reader) -> Results:
+def _practised(reader: Reader) -> Results:
     return Results.of(run.finished(run.analyse(practice.load(), reader)))
+
+
+_practice = shared(_practised, kept=2)
 
 
 def _stored(work: Store, entry: Entry) -> Results:

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -16,6 +15,7 @@ from caesar.reader import checkpoint
 from caesar.reader.backends import hub, networks
 from caesar.reader.reader import Options, Reader
 from caesar.reading import ReaderInfo, Reading
+from caesar.system.sharing import shared
 
 CAESARS = (checkpoint.DEFAULT, "caesar")
 
@@ -120,8 +120,8 @@ def read(reader: Reader, passage: str, question: str, **options: Unpack[Options]
     return remembered(reader, passage, question, **options)
 
 
-_short_readings = lru_cache(maxsize=64)(Reader.read)
-_long_readings = lru_cache(maxsize=4)(Reader.read)
+_short_readings = shared(Reader.read, kept=64)
+_long_readings = shared(Reader.read, kept=4)
 
 
 def menu(key: str, chosen: str, on_change: Callable[[str], Any], label: str = "Reader") -> None:

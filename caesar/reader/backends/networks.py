@@ -1,8 +1,10 @@
 """Our own networks, on texts of any length, with each text's results cut out of the batch."""
 
+import threading
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 
 import torch
 from torch import Tensor
@@ -17,6 +19,7 @@ from caesar.reader.backends.placement import Placement, array
 from caesar.reader.checkpoint import Card
 from caesar.reader.document import Document
 from caesar.reading import Array, ReaderInfo
+from caesar.system.sharing import shared
 from caesar.words.lexicon import Lexicon, pad, pad_vectors
 from caesar.words.vectors import fold
 
@@ -112,19 +115,26 @@ def _context(network: Network, jobs: Sequence[Job], multiple: int) -> tuple[Tens
     texts = [_folded(job.passage, job.window) for job in jobs]
     texts += [_folded(job.question, range(len(job.question.tokens))) for job in jobs]
     kept = {words: _kept[len(words) > _SHORT](transformer, words) for words in texts}
-    new = [words for words, box in kept.items() if not box]
-    for words, vectors in zip(new, transformer.read(new), strict=True):
-        kept[words][:] = [vectors]
-    found = [kept[words][0] for words in texts]
+    with ExitStack() as claims:
+        for words in sorted(kept):  # one order for all, so that no two threads wait for each other
+            if not kept[words].vectors:
+                claims.enter_context(kept[words].filling)
+        new = [words for words, box in kept.items() if not box.vectors]
+        for words, vectors in zip(new, transformer.read(new), strict=True):
+            kept[words].vectors.append(vectors)
+    found = [kept[words].vectors[0] for words in texts]
     return pad_vectors(found[: len(jobs)], multiple), pad_vectors(found[len(jobs) :], multiple)
 
 
-def _box(transformer: Transformer, words: tuple[str, ...]) -> list[Tensor]:
+class _Box:
     """For a text's vectors, so that it is read once, whatever is asked of it and by whom."""
-    return []
+
+    def __init__(self, transformer: Transformer, words: tuple[str, ...]) -> None:
+        self.vectors: list[Tensor] = []
+        self.filling = threading.Lock()
 
 
-_kept = lru_cache(maxsize=256)(_box), lru_cache(maxsize=64)(_box)  # at most 15 and 50 MB
+_kept = shared(_Box, kept=256), shared(_Box, kept=64)  # at most 15 and 50 MB
 
 
 def _folded(text: Document, indexes: Iterable[int]) -> tuple[str, ...]:
