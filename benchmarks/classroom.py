@@ -371,8 +371,10 @@ def main(
             f"\nAll {visitors * len(lesson):,} pages of the class had their own answer, while the "
             f"analysis read {app.analysed() - before:,} questions."
         )
-        quarters = (f"{memory[rounds * part // 4]:,.0f}" for part in range(5))
-        print(f"The server's memory at the start and after each quarter: {', '.join(quarters)} MB.")
+        print("\n| The server's MB after a round | Median | Highest |\n|---|--:|--:|")
+        for part in np.array_split(range(1, rounds + 1), min(4, rounds)):
+            middle, highest = np.percentile(np.take(memory, part), [50, 100])
+            print(f"| Rounds {part[0]} to {part[-1]} | {middle:,.0f} | {highest:,.0f} |")
 
 
 if __name__ == "__main__":
