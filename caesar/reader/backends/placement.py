@@ -1,6 +1,7 @@
 """A network on a device: work goes in batches of like length, and survives a full GPU."""
 
 import copy
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
@@ -18,6 +19,8 @@ Forward = Callable[[Any, torch.device, Sequence[Item]], Sequence[Any]]
 
 _CPU = torch.device("cpu")
 _TOKENS_A_BATCH = {"mps": 10_000, "cuda": 40_000}
+BATCHES_AT_ONCE = 4
+"""Further threads wait. They would gain no time, and each batch in flight takes memory."""
 
 
 class Ran(NamedTuple):
@@ -36,6 +39,7 @@ class Placement:
     ) -> None:
         self.device, self._tune_for_cpu = device, tune_for_cpu
         self._tokens_a_batch = _TOKENS_A_BATCH.get(device.type, tokens_a_cpu_batch)
+        self._room = threading.Semaphore(BATCHES_AT_ONCE)
         try:
             with devices.turn(device):
                 self._network = network.eval().to(device)
@@ -58,7 +62,8 @@ class Placement:
         ran: dict[int, Ran] = {}
         for group in _groups(sizes, 0 if singly else self._tokens_a_batch):
             batch = [items[index] for index in group]
-            ran.update(zip(group, self._within_memory(forward, batch), strict=True))
+            with self._room:
+                ran.update(zip(group, self._within_memory(forward, batch), strict=True))
         return [ran[index] for index in range(len(items))]
 
     def _within_memory(self, forward: Forward[Item], batch: Sequence[Item]) -> list[Ran]:
