@@ -16,6 +16,7 @@ from caesar.reader.backends import hub, networks
 from caesar.reader.reader import Options, Reader
 from caesar.reading import ReaderInfo, Reading
 from caesar.system.sharing import shared
+from caesar.ui.widgets import bound
 
 CAESARS = (checkpoint.DEFAULT, "caesar")
 
@@ -128,22 +129,19 @@ def menu(key: str, chosen: str, on_change: Callable[[str], Any], label: str = "R
     """The CAESARs and the server's own readers, with the comparison readers one step behind."""
     others = comparisons()
     first = [name for name in names() if name not in others]
-    state, other_key = st.session_state, f"{key}-other"
 
-    def changed() -> None:
-        on_change(state.get(other_key, others[0]) if state[key] == _OTHERS else state[key])
+    def choose(name: str) -> None:
+        on_change(others[0] if name == _OTHERS else name)
 
-    state[key] = _OTHERS if chosen in others else chosen
-    options = [*first, _OTHERS] if others else first
-    st.segmented_control(label, options, key=key, required=True, on_change=changed)
+    options, lit = [*first, _OTHERS] if others else first, _OTHERS if chosen in others else chosen
+    st.segmented_control(label, options, default=lit, required=True, **bound.to(key, lit, choose))
     if chosen in others:
-        state[other_key] = chosen
         st.selectbox(
             f"{label}: one of the others",
             others,
+            others.index(chosen),
             format_func=lambda name: info(name).title,
-            key=other_key,
-            on_change=changed,
             label_visibility="collapsed",
             filter_mode=None,
+            **bound.to(f"{key}-other", chosen, on_change),
         )

@@ -11,6 +11,7 @@ from caesar.lesson.steps import ADDITIONS, STEPS
 from caesar.paths import ROOT
 from caesar.ui import readers
 from caesar.views.answer import NOT_SAID
+from tests.ui.finding import bound
 
 PASSAGE = "The mill was built by Oda Venn. It has nine wheels."
 UNANSWERED, ANSWERED = "Who built the planet?", "Who built the mill?"
@@ -66,7 +67,7 @@ def test_the_pictures_stay_and_nothing_is_said_twice(app):
 def test_a_what_if_says_when_it_starts_or_stops(app, before, after, conclusion):
     page = app(passage=PASSAGE, question=before)
     page.button_group(key="what-if-None").set_value("Reword").run()
-    trial = shown(page.text_input(key="what-if-The new question").set_value(after).run())
+    trial = shown(bound(page, "what-if-The new question").set_value(after).run())
     assert conclusion in trial
     assert (f"After {NOT_SAID} Best guess:" in trial) == ("planet" in after)
 

@@ -2,6 +2,7 @@ import pytest
 
 from caesar.text import documents
 from caesar.ui import readers
+from tests.ui.finding import bound
 
 MILL = "mill.txt", b"The mill was built by Oda Venn in 1874.", "text/plain"
 KILN = "kiln.html", b"<p>The kiln was first lit by Tomas Reed in 1901.</p>", "text/html"
@@ -23,7 +24,7 @@ def said(page):
 def test_several_files_make_one_passage_and_the_answer_names_its_own(app, monkeypatch, name):
     monkeypatch.setattr(readers, "names", lambda: list(readers.CAESARS))
     page = upload(app(name, **LINK), MILL, KILN)
-    assert page.text_area(key="passage").value.split()[::9] == ["The", "The", "1901."]
+    assert bound(page, "passage").value.split()[::9] == ["The", "The", "1901."]
     assert "<b>From</b> " in said(page)
     assert name != "read" or "<b>From</b> kiln.html<" in said(page)
 
@@ -31,13 +32,13 @@ def test_several_files_make_one_passage_and_the_answer_names_its_own(app, monkey
 def test_a_second_question_does_not_read_the_file_again_and_an_edit_forgets_it(app, monkeypatch):
     page = upload(app(**LINK), MILL)
     monkeypatch.delattr(documents, "read")
-    page.text_input(key="question").set_value("When was the mill built?").run()
+    bound(page, "question").set_value("When was the mill built?").run()
     assert "<b>From</b> mill.txt<" in said(page)
-    page.text_area(key="passage").set_value("The mill was built in 1875.").run()
+    bound(page, "passage").set_value("The mill was built in 1875.").run()
     assert not page.exception and "<b>From</b>" not in said(page)
 
 
 def test_a_bad_file_is_named_and_the_others_are_read(app):
     page = upload(app(**LINK), OLD, MILL)
     assert "old.doc is an old Word file" in said(page)
-    assert page.text_area(key="passage").value == MILL[1].decode()
+    assert bound(page, "passage").value == MILL[1].decode()

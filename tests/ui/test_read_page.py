@@ -9,6 +9,7 @@ from caesar import limits
 from caesar.paths import ROOT
 from caesar.reader import checkpoint
 from caesar.ui import examples, readers
+from tests.ui.finding import bound
 
 PASSAGE, QUESTION = "The mill was built by Oda Venn. It has nine wheels.", "Who built the mill?"
 
@@ -19,8 +20,8 @@ def shown(page):
 
 
 def ask(page, passage, question):
-    page.text_area(key="passage").set_value(passage)
-    page.text_input(key="question").set_value(question)
+    bound(page, "passage").set_value(passage)
+    bound(page, "question").set_value(question)
     next(button for button in page.button if button.label == "Ask").click().run()
     assert not page.exception
     return page
@@ -52,7 +53,7 @@ def test_text_that_cannot_be_read_is_kept_and_leaves_no_answer(app, passage, que
     page = ask(app(), passage, question)
     assert message in shown(page)
     assert "answer-card" not in shown(page) and not page.get("plotly_chart")
-    assert (page.text_area(key="passage").value, page.text_input(key="question").value) == (
+    assert (bound(page, "passage").value, bound(page, "question").value) == (
         passage,
         question,
     )
@@ -103,8 +104,8 @@ def test_text_that_names_a_file_stays_text(app, tmp_path, monkeypatch):
 
 def test_the_settings_change_the_reading_and_the_link(app):
     page = app(passage=PASSAGE, question=QUESTION)
-    page.button_group(key="selector").set_value("mean").run()
-    page.slider(key="summary_length").set_value(5).run()
+    bound(page, "selector").set_value("mean").run()
+    bound(page, "summary_length").set_value(5).run()
     assert "The network read 5 of" in shown(page) and "the mean of the sentence" in shown(page)
     link = dict(page.query_params)
     assert shown(app(**link)) == shown(page)
@@ -121,8 +122,8 @@ def test_a_question_that_is_cut_says_so_beside_the_answer(app):
 def test_an_uploaded_file_becomes_the_passage(app, encoding):
     text = "# The café\r\n\r\nIt’s owned by Zoë Müller — since 1990, she says.\r\n"
     page = upload(app(), "notes.md", text.encode(encoding))
-    assert page.text_area(key="passage").value == text
-    assert page.text_input(key="question").value == examples.shipped()[0].question
+    assert bound(page, "passage").value == text
+    assert bound(page, "question").value == examples.shipped()[0].question
 
 
 @pytest.mark.parametrize(
@@ -136,14 +137,14 @@ def test_an_uploaded_file_becomes_the_passage(app, encoding):
 def test_a_file_that_cannot_be_used_leaves_the_work_as_it_was(app, data, message):
     page = upload(app(passage=PASSAGE, question=QUESTION), "notes.txt", data)
     assert message in shown(page) and "answer-card" in shown(page)
-    assert page.text_area(key="passage").value == PASSAGE
+    assert bound(page, "passage").value == PASSAGE
 
 
 def test_the_text_follows_a_visitor_to_another_page_but_not_to_another_visitor(app):
     page = ask(app(), PASSAGE, QUESTION)
-    assert app().text_area(key="passage").value != PASSAGE
+    assert bound(app(), "passage").value != PASSAGE
     page.switch_page(str(ROOT / "pages" / "summariser.py")).run()
-    assert page.text_area(key="passage").value == PASSAGE
+    assert bound(page, "passage").value == PASSAGE
 
 
 def test_a_checkpoint_given_to_the_server_comes_first_under_a_name_of_its_own(app, offer, tmp_path):
@@ -163,10 +164,10 @@ def test_a_checkpoint_that_goes_missing_goes_on_reading(app, offer, tmp_path):
 
 def test_the_comparison_readers_stand_one_step_behind_the_caesars(app):
     page = app()
-    menu = page.button_group(key="reader-in-use")
+    menu = bound(page, "reader-in-use")
     assert menu.options == ["caesar-context", "caesar", "Others"]
     menu.set_value("Others").run()
-    assert len(page.selectbox(key="reader-in-use-other").options) == len(readers.comparisons())
+    assert len(bound(page, "reader-in-use-other").options) == len(readers.comparisons())
     assert f"Read by {readers.comparisons()[0]}" in shown(page)
 
 
@@ -188,6 +189,6 @@ def test_a_passage_too_long_for_a_link_says_so_and_comes_back_from_this_server(a
     page = ask(app(), long, QUESTION)
     assert 'role="status">This text is too long for a link' in shown(page)
     link = dict(page.query_params)
-    assert app(**link).text_area(key="passage").value == long
+    assert bound(app(**link), "passage").value == long
     lost = app(**link | {"held": "0" * 32})
     assert "this server does not hold it" in shown(lost) and "answer-card" not in shown(lost)

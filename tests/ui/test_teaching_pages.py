@@ -5,6 +5,7 @@ import pytest
 
 from caesar.paths import ROOT
 from caesar.server import jobs
+from tests.ui.finding import bound
 
 PASSAGE, QUESTION = "The mill was built by Oda Venn. It has nine wheels.", "Who built the mill?"
 HEADER = "passage,question,answer"
@@ -42,9 +43,9 @@ def test_a_step_that_does_not_exist_is_reported(app):
 @pytest.mark.parametrize("name", ["walkthrough", "summariser"])
 def test_an_empty_question_is_reported_and_can_be_mended_on_the_page(app, name):
     page = turned_to(app, name)
-    page.text_input(key="question").set_value("")
+    bound(page, "question").set_value("")
     assert "The question is empty" in shown(press(page, "Ask"))
-    page.text_input(key="question").set_value("What?")
+    bound(page, "question").set_value("What?")
     assert "The question is empty" not in shown(press(page, "Ask"))
 
 
@@ -103,20 +104,20 @@ def test_a_typed_sentence_outlives_the_choice_of_experiment_and_the_page(app):
         "what-if-A sentence to add at the end of the passage",
     )
     page.button_group(key="what-if-None").set_value("Distract").run()
-    page.text_input(key=box).set_value("Per built the inn.")
+    bound(page, box).set_value("Per built the inn.")
     page.button_group(key="what-if-None").set_value("Reword").run()
     go(page, "walkthrough").query_params.update(step="what-if")
     page.run().button_group(key="what-if-Delete words").set_value("Distract").run()
-    assert page.text_input(key=box).value == "Per built the inn."
+    assert bound(page, box).value == "Per built the inn."
 
 
 def test_the_pair_on_compare_is_in_the_address(app):
     page = turned_to(app, "compare")
-    page.selectbox(key="compare-second").set_value("bidaf").run()
-    page.selectbox(key="compare-first").set_value("mpcm").run()
+    bound(page, "compare-second").set_value("bidaf").run()
+    bound(page, "compare-first").set_value("mpcm").run()
     link = {name: page.query_params[name] for name in ("first", "second")}
     for opened in (turned_to(app, "compare", **link), go(go(page, "read"), "compare")):
-        assert [opened.selectbox(key=f"compare-{place}").value for place in link] == [
+        assert [bound(opened, f"compare-{place}").value for place in link] == [
             "mpcm",
             "bidaf",
         ]
@@ -125,6 +126,6 @@ def test_the_pair_on_compare_is_in_the_address(app):
 
 def test_compare_warns_once_of_a_question_that_no_quotation_answers(app):
     page = turned_to(app, "compare")
-    text = shown(page.text_input(key="question").set_value("Was the mill built by Oda?").run())
+    text = shown(bound(page, "question").set_value("Was the mill built by Oda?").run())
     assert text.count('message warning" role="status">This looks like a yes-or-no') == 1
     assert 'class="score"' not in text

@@ -1,6 +1,7 @@
 """The parts of the Compare page that put the readers to work."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -8,7 +9,7 @@ from caesar.errors import InputError
 from caesar.paths import ROOT
 from caesar.reading import Reading
 from caesar.ui import current, links, readers
-from caesar.ui.widgets import chart, passage_files, result, say
+from caesar.ui.widgets import bound, chart, passage_files, result, say
 from caesar.views import answer, comparison
 from caesar.views.charts import token_charts
 from caesar.views.charts.token_charts import Grid
@@ -72,20 +73,20 @@ def pair(readings: Mapping[str, Reading]) -> None:
     """Any two readers on the same axes."""
     names, picked = list(readings), _picked(list(readings))
 
-    def pick() -> None:
-        links.put(**{place: st.session_state[f"compare-{place}"] for place in picked})
+    def pick(place: str, name: str) -> None:
+        picked[place] = name
+        links.put(**picked)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for place, name in picked.items():
-            st.session_state[f"compare-{place}"] = name
             st.selectbox(
                 f"{place.title()} reader",
                 names,
+                names.index(name),
                 format_func=title,
-                key=f"compare-{place}",
-                on_change=pick,
                 filter_mode=None,
                 width=240,
+                **bound.to(f"compare-{place}", name, partial(pick, place)),
             )
         chosen = list(picked.values())
         both = [readings[name] for name in chosen]

@@ -3,6 +3,7 @@
 import json
 import zlib
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -10,7 +11,7 @@ from caesar import limits
 from caesar.reader import summariser
 from caesar.reading import Reading
 from caesar.ui import current, examples, readers
-from caesar.ui.widgets import live, say
+from caesar.ui.widgets import bound, live, say
 from caesar.views import markup
 from caesar.views.charts import curves
 
@@ -43,33 +44,31 @@ def _question_list(title: str, choices: Sequence[str], key: str) -> None:
 
 def settings() -> None:
     """The summariser's. One that is left alone follows the reader's own."""
-    now, state = current.work(), st.session_state
+    now = current.work()
     info = readers.info(now.reader)
 
-    def keep(name: str) -> None:
-        setattr(now, name, None if state[name] == getattr(info, name) else state[name])
+    def keep(name: str, value: object) -> None:
+        setattr(now, name, None if value == getattr(info, name) else value)
 
     def reset() -> None:
         now.selector = now.summary_length = None
 
-    state["selector"] = now.selector or info.selector
-    state["summary_length"] = now.summary_length or info.summary_length or limits.WINDOW_TOKENS
+    selector = now.selector or info.selector
+    length = now.summary_length or info.summary_length or limits.WINDOW_TOKENS
     st.segmented_control(
         "Selector: how sentences are scored",
         summariser.SELECTORS,
+        default=selector,
         format_func=curves.NAMES.__getitem__,
-        key="selector",
         required=info.selector is not None,
-        on_change=keep,
-        args=("selector",),
+        **bound.to("selector", selector, partial(keep, "selector")),
     )
     st.slider(
         "Summary length: the most tokens that the network reads",
         1,
         limits.WINDOW_TOKENS,
-        key="summary_length",
-        on_change=keep,
-        args=("summary_length",),
+        length,
+        **bound.to("summary_length", length, partial(keep, "summary_length")),
     )
     st.button("Use the reader’s own settings", on_click=reset, disabled=not now.is_adjusted)
 

@@ -10,7 +10,7 @@ from caesar.lesson.scene import Exhibit, Pick, Scene
 from caesar.lesson.script import Script
 from caesar.lesson.steps import STEPS
 from caesar.ui import current, links, readers
-from caesar.ui.widgets import live, say, what_if
+from caesar.ui.widgets import bound, live, say, what_if
 from caesar.views import markup
 
 _PATHS = {False: "Every step", True: "Short path"}
@@ -70,19 +70,18 @@ def title(script: Script, here: Place) -> None:
 
 
 def path_menu(script: Script, here: Place) -> None:
-    def changed() -> None:
-        here.short = st.session_state["lesson-path"]
-        here.go(script.path(True)[0] if here.short else here.step)
+    def choose(short: bool) -> None:
+        here.short = short
+        here.go(script.path(True)[0] if short else here.step)
 
-    st.session_state["lesson-path"] = here.short
     st.segmented_control(
         "Path",
         list(_PATHS),
+        default=here.short,
         format_func=_PATHS.__getitem__,
-        key="lesson-path",
         required=True,
-        on_change=changed,
         label_visibility="collapsed",
+        **bound.to("lesson-path", here.short, choose),
     )
 
 

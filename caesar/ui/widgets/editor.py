@@ -3,7 +3,7 @@
 import streamlit as st
 
 from caesar.ui import current, examples
-from caesar.ui.widgets import boxes, passage_files
+from caesar.ui.widgets import bound, passage_files
 
 _OWN_TEXT = "Your own text"
 
@@ -19,35 +19,32 @@ def compact() -> None:
 def example_menu() -> None:
     by_name = {example.name: example for example in examples.shipped()}
 
-    def chosen() -> None:
-        if example := by_name.get(st.session_state["example"]):
+    def choose(name: str) -> None:
+        if example := by_name.get(name):
             current.change(passage=example.passage, question=example.question)
 
     shown = examples.of(current.work().passage)
-    st.session_state["example"] = shown.name if shown else _OWN_TEXT
+    name = shown.name if shown else _OWN_TEXT
     options = list(by_name) if shown else [_OWN_TEXT, *by_name]
-    st.selectbox("Example", options, key="example", on_change=chosen, filter_mode=None)
+    binding = bound.to("example", name, choose)
+    st.selectbox("Example", options, options.index(name), filter_mode=None, **binding)
 
 
 def form(height: int = 150) -> None:
     """The passage and the question. What a box holds is in use as soon as the box is left."""
     now = current.work()
-    boxes.show(
-        st.text_area,
+    st.text_area(
         "Passage",
-        "passage",
         now.passage,
-        lambda text: current.change(passage=text),
         height=height,
         placeholder="Paste any English text",
+        **bound.to("passage", now.passage, lambda text: current.change(passage=text)),
     )
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        boxes.show(
-            st.text_input,
+        st.text_input(
             "Question",
-            "question",
             now.question,
-            lambda text: current.change(question=text),
             placeholder="Who, what, when, where…",
+            **bound.to("question", now.question, lambda text: current.change(question=text)),
         )
         st.button("Ask", type="primary")  # pressing it leaves the box, which is all that it takes

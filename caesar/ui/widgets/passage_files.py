@@ -1,6 +1,7 @@
 """A visitor's files as the passage: the uploader, and which file and page an answer is from."""
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import DeletedFile
 
 from caesar import limits
 from caesar.errors import InputError
@@ -25,6 +26,9 @@ def upload() -> None:
         max_upload_size=limits.UPLOAD_MEGABYTES,
     )
     results = [state.get(_READ, {}).get(file.file_id) for file in uploaded]
+    if None in results:  # the visitor's next action cancelled the callback
+        _take_up()
+        st.rerun()
     for fault in (*results, state.get(_FAULT) if uploaded else None):
         if isinstance(fault, str):
             say.error(fault)
@@ -50,13 +54,15 @@ def _take_up() -> None:
     state = st.session_state
     earlier, read = state.get(_READ, {}), {}
     for file in state[_KEY]:
+        if isinstance(file, DeletedFile):  # taken off the list since this message was sent
+            continue
         try:
             read[file.file_id] = earlier.get(file.file_id) or documents.read(
                 file.getvalue(), file.name
             )
         except InputError as error:
             read[file.file_id] = str(error)
-    state[_READ], state[_FAULT] = read, None
+    state[_FAULT] = None
     sound = {key: found for key, found in read.items() if isinstance(found, Extract)}
     if sound and (sound.keys() - earlier.keys() or _in_use()):
         try:
@@ -64,3 +70,4 @@ def _take_up() -> None:
             current.change(passage=extract.text)
         except InputError as error:
             state[_FAULT] = str(error)
+    state[_READ] = read  # last, since the run can be cancelled at any line above

@@ -13,7 +13,7 @@ from caesar.errors import InputError
 from caesar.lesson.experiments import Experiments
 from caesar.reader.reader import Reader
 from caesar.reading import Array, Reading
-from caesar.ui.widgets import boxes, result, say
+from caesar.ui.widgets import bound, result, say
 from caesar.views import passage, what_ifs
 from caesar.views.passage import Mark
 
@@ -144,7 +144,7 @@ def _distract(reader: Reader, reading: Reading, changes: _Changes) -> None:
 def _typed(label: str, value: str, changes: _Changes) -> str:
     typed, keep = changes.typed.get(label, value), partial(changes.typed.__setitem__, label)
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        boxes.show(st.text_input, label, f"what-if-{label}", typed, keep)
+        st.text_input(label, typed, **bound.to(f"what-if-{label}", typed, keep))
         st.button("Try it")
     if len(typed) > limits.QUESTION_CHARACTERS:
         raise InputError(f"That is over {limits.QUESTION_CHARACTERS:,} characters. Shorten it.")
