@@ -68,3 +68,15 @@ def test_the_runtime_keeps_no_telemetry(tmp_path):
     kept = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
     subprocess.run([sys.executable, "-c", script], env=kept | {"HOME": str(tmp_path)}, check=True)
     assert not list(tmp_path.rglob("*onnxruntime*"))
+
+
+@pytest.mark.parametrize("flushing", [True, False])
+def test_a_reading_leaves_the_callers_arithmetic_as_it_was(reader, flushing):
+    reader.read("Oda Venn built the mill.", "Who built the mill?")
+    if not torch.set_flush_denormal(flushing):
+        pytest.skip("this processor never flushes")
+    try:
+        reader.read("Per built the inn.", f"Who built it, {flushing}?")
+        assert (sys.float_info.min / 2 == 0) == flushing
+    finally:
+        torch.set_flush_denormal(False)

@@ -6,7 +6,9 @@ The torch code stays the definition, so a graph is used only if it gives that co
 """
 
 import os
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import fields
 from functools import partial
 from typing import Any
@@ -92,6 +94,18 @@ def _session(name: str, module: nn.Module) -> Any:
     )  # which is slower than the two steps apart
 
 
+@contextmanager
+def _subnormals_flushed() -> Iterator[None]:
+    """In this thread. A masked softmax gives many numbers under 1e-38, which slow Intel's CPUs."""
+    already = sys.float_info.min / 2 == 0
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(already)
+
+
+@_subnormals_flushed()
 def _run(session: Any, given: Named) -> Named:
     names = [each.name for each in session.get_outputs()]
     feed = {each.name: given[each.name].numpy() for each in session.get_inputs()}
