@@ -20,7 +20,7 @@ with trying:
     length = None
     with st.spinner("Reading"):
         reader = readers.load(work.reader)
-    with say.errors():
+    with st.container(), say.errors():  # one block, so that the editor below never shifts and shuts
         length = lengths.window(reader, readers.read(reader, work.passage, work.question))
     editor.compact()
     current.reader_menu()

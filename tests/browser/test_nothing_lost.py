@@ -64,9 +64,11 @@ def open_editor(page):
 
 
 def upload(page, text):
+    """Gives the passage, in which the file follows any that are still on the list."""
     file = {"name": "notes.txt", "mimeType": "text/plain", "buffer": text.encode()}
     page.locator("input[type=file]").first.set_input_files(file)
-    expect(box(page, "Passage")).to_have_value(text)
+    expect(box(page, "Passage")).to_have_value(re.compile(rf"(^|\n){re.escape(text)}$"))
+    return box(page, "Passage").input_value()
 
 
 def test_the_example_is_still_there_after_a_first_look_at_another_page(visit):
@@ -85,10 +87,21 @@ def test_a_question_that_is_being_typed_outlives_an_upload_and_no_hint_covers_it
     page.get_by_text("Upload a file").click()
     box(page, "Question").fill("Who built the ferry?")
     expect(page.get_by_text("Press Enter")).to_be_hidden()
-    upload(page, STORY)
+    assert upload(page, STORY) == STORY
     expect(box(page, "Question")).to_have_value("Who built the ferry?")
     page.get_by_role("button", name="Ask", exact=True).click()
     expect(page.locator(".answer-text")).to_have_text("Oda Venn")
+
+
+@pytest.mark.parametrize("path", ["/walkthrough", "/summariser", "/compare"])
+def test_the_editor_stays_open_when_a_message_appears(visit, path):
+    page = visit(path, passage=STORY, question=QUESTIONS[0])
+    open_editor(page)
+    box(page, "Question").fill("")
+    page.keyboard.press("Enter")
+    page.get_by_text("The question is empty").wait_for()
+    settle(page)
+    assert box(page, "Question").is_visible()
 
 
 def test_a_suggestion_is_never_answered_from_a_passage_that_has_left_the_box(visit):
@@ -156,8 +169,7 @@ def test_a_random_walk_never_empties_a_box_or_shows_another_questions_answer(vis
             else:
                 page.get_by_role("button", name="Ask", exact=True).click()
         elif action == "upload" and has_boxes:
-            text["Passage"] = f"{chance.choice(PASSAGES)} Note {len(steps)}."
-            upload(page, text["Passage"])
+            text["Passage"] = upload(page, f"{chance.choice(PASSAGES)} Note {len(steps)}.")
         elif action == "reload" and has_boxes:
             page.reload()
             page.locator("h1").first.wait_for()
