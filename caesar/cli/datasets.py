@@ -99,6 +99,7 @@ def _print_scores(data_set: DataSet, given: Predictions, as_json: bool) -> None:
     else:
         if scores["scored"]:
             print(f"Exact match {scores['exact_match']:.2f}\nF1          {scores['f1']:.2f}")
+            print(f"Accepted    {scores['accepted']:.2f}")
         print(f"{scores['scored']:,} of {scores['questions']:,} scored")
 
 

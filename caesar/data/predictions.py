@@ -50,6 +50,8 @@ class Predictions:
     odds: Mapping[str, float] = field(default_factory=dict)
     """By id: the higher, the surer the system is that there is no answer."""
     notices: Sequence[str] = ()
+    verdicts: Mapping[str, bool] = field(default_factory=dict)
+    """By id: someone else's word on whether the answer is right, for `scoring.verdict`."""
 
     @cached_property
     def answers(self) -> dict[str, str]:

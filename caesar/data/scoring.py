@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
-from caesar.data import loading, metrics
+from caesar.data import accepting, loading, metrics
+from caesar.data.accepting import Verdict
 from caesar.data.predictions import Predictions
 from caesar.data.predictions import of as predictions_of
 from caesar.data.records import DataSet, Record, counted
@@ -21,6 +22,8 @@ class Scores:
     exact_match: float | None
     """Percent, like `f1`, of the questions that have a gold answer. None if there are none."""
     f1: float | None
+    accepted: float | None
+    """Percent of the same questions whose answer a person would count as right."""
     questions: int
     scored: int
     notices: Sequence[str]
@@ -43,22 +46,43 @@ def mark(record: Record, answer: str | None) -> Mark | None:
     return Mark(metrics.exact_match(answer, golds), metrics.f1(answer, golds))
 
 
+def verdict(record: Record, answer: str | None, given: bool | None = None) -> Verdict | None:
+    """Whether a person would accept `answer`. A verdict that someone has `given` overrules ours.
+
+    None if the question is not labelled, and nobody gave one.
+    """
+    if given is not None:
+        declined = answer is not None and accepting.judge(record.question, answer, []).declined
+        return Verdict(given, declined, f"It was marked as {'right' if given else 'wrong'}.")
+    if not (record.golds or record.unanswerable):
+        return None
+    if answer is None:
+        return Verdict(False, False, "No answer was given.")
+    return accepting.judge(record.question, answer, record.gold_texts)
+
+
 def totals(
-    records: Sequence[Record], answers: Mapping[str, str], odds: Mapping[str, float] | None = None
+    records: Sequence[Record],
+    answers: Mapping[str, str],
+    odds: Mapping[str, float] | None = None,
+    verdicts: Mapping[str, bool] | None = None,
 ) -> Scores:
-    """`odds` says, by id, how sure the system is that a question has no answer."""
+    """`odds` and `verdicts` are by id, as in `Predictions`."""
     labelled = [record for record in records if record.golds or record.unanswerable]
     marks = [mark(record, answers.get(record.id)) for record in labelled if record.golds]
     exact_match, f1 = _percent([m for m in marks if m]) if marks else (None, None)
     notices = list(_notices(records, labelled, answers, odds))
     is_squad2 = labelled and (odds or len(marks) < len(labelled))
     squad2 = _squad2(labelled, answers, odds) if is_squad2 else None
-    return Scores(exact_match, f1, len(records), len(marks), notices, squad2)
+    given = verdicts or {}
+    judged = (verdict(r, answers.get(r.id), given.get(r.id)) for r in labelled if r.golds)
+    accepted = 100 * sum(v.accepted for v in judged if v) / len(marks) if marks else None
+    return Scores(exact_match, f1, accepted, len(records), len(marks), notices, squad2)
 
 
 def report(data: DataSet, given: Predictions) -> dict[str, Any]:
     """The scores as plain values, with every notice about the two files."""
-    scores = totals(data.records, given.answers, given.odds)
+    scores = totals(data.records, given.answers, given.odds, given.verdicts)
     return scores.to_dict() | {"notices": [*data.notices, *given.notices, *scores.notices]}
 
 

@@ -36,7 +36,7 @@ def test_the_mark_of_each_kind_of_question(gold, unanswerable, answer, expected)
 
 def test_a_missing_prediction_scores_zero_and_a_stranger_is_reported():
     scores = caesar.score(ROWS[:3], {"a": "The red kiln!", "b": "kiln", "z": "kiln"})
-    assert list(scores) == ["exact_match", "f1", "questions", "scored", "notices"]
+    assert list(scores) == ["exact_match", "f1", "accepted", "questions", "scored", "notices"]
     assert (scores["exact_match"], scores["f1"]) == pytest.approx((100 / 3, 100 * (5 / 3) / 3))
     assert "No prediction was given for 1 question" in scores["notices"][0]
     assert "Ignored 1 prediction" in scores["notices"][1]
@@ -114,3 +114,9 @@ def test_evaluate_declines_only_when_asked_to(command, monkeypatch, tmp_path):
         answers = json.loads((tmp_path / "out").read_bytes())
         assert [identifier for identifier, answer in answers.items() if not answer] == declined
         assert scores["squad2"]["NoAns_exact"] == 50 * len(declined)
+
+
+def test_a_sentence_is_accepted_though_it_is_no_exact_match():
+    rows = [{"id": i, "passage": "He died in 1314.", "question": "When?", "answer": "1314"} for i in "abcd"]
+    scores = scoring.score(rows, {"a": "He died in 1314.", "b": "1314", "c": "Not in 1314."})
+    assert (scores["exact_match"], scores["accepted"]) == (25, 50)
