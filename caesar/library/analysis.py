@@ -90,7 +90,7 @@ class Analysis:
                 more[_column(facet.name)] = labels.reindex(range(len(results)))
         header, rows = exports.rows(results, range(len(results)), reserved=more)
         table = pd.DataFrame(rows, columns=header).assign(**more)
-        numbers = ["exact_match", "f1", "confidence", "mended_by_gold_sentence"]
+        numbers = ["exact_match", "f1", "accepted", "confidence", "mended_by_gold_sentence"]
         whole = [column for column in table if re.fullmatch(_WHOLE_NUMBERS, column)]
         return table.astype(dict.fromkeys(numbers, float) | dict.fromkeys(whole, "Int64"))
 

@@ -117,6 +117,9 @@ def test_evaluate_declines_only_when_asked_to(command, monkeypatch, tmp_path):
 
 
 def test_a_sentence_is_accepted_though_it_is_no_exact_match():
-    rows = [{"id": i, "passage": "He died in 1314.", "question": "When?", "answer": "1314"} for i in "abcd"]
+    rows = [
+        {"id": i, "passage": "He died in 1314.", "question": "When?", "answer": "1314"}
+        for i in "abcd"
+    ]
     scores = scoring.score(rows, {"a": "He died in 1314.", "b": "1314", "c": "Not in 1314."})
     assert (scores["exact_match"], scores["accepted"]) == (25, 50)

@@ -11,6 +11,7 @@ from caesar.analysis.notes import Note
 from caesar.analysis.slicing import facets, intervals, slices
 from caesar.analysis.slicing.intervals import Estimate
 from caesar.analysis.slicing.results import Filter, Results
+from caesar.data import scoring
 from caesar.data.formats import exported
 from caesar.errors import InputError
 
@@ -83,7 +84,9 @@ def rows(
         yield from [None, None] * (len(golds) - len(record.golds))
         yield from [record.unanswerable] * marks_none
         yield from (outcome.prediction(record), outcome.place[0], _whole(outcome.exact_match))
-        yield from (outcome.f1, outcome.confidence, outcome.blame, _whole(outcome.mended))
+        verdict = scoring.verdict(record, outcome.prediction(record))
+        yield from (outcome.f1, _whole(verdict.accepted if verdict else None))
+        yield from (outcome.confidence, outcome.blame, _whole(outcome.mended))
         yield outcome.gold_rank
         if second:
             scored = record.id in second.answers and outcome.f1 is not None

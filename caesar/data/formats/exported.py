@@ -14,6 +14,7 @@ RESULT_COLUMNS = (
     "prediction_start",
     "exact_match",
     "f1",
+    "accepted",
     "confidence",
     "blame",
     "mended_by_gold_sentence",
