@@ -4,7 +4,6 @@
 ['21', 'september', '2500', 'poni']
 """
 
-import calendar
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -121,7 +120,7 @@ def terms(text: str) -> list[Term]:
 
 
 def _date(day: str, month: str, year: str) -> str:
-    is_date = int(month) in _MONTH_NAMES and 0 < int(day) <= calendar.mdays[int(month)] + 1
+    is_date = int(month) in _MONTH_NAMES and 0 < int(day) <= 31
     return f"{int(day)} {_MONTH_NAMES[int(month)].title()} {year}" if is_date else ""
 
 
