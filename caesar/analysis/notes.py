@@ -29,8 +29,8 @@ class Change:
     add: tuple[str, ...] = ()
     remove: tuple[str, ...] = ()
     text: str | None = None
-    bases: tuple[str, ...] = ()
-    """The texts that they have typed over."""
+    base: str = ""
+    """The text that they typed over."""
 
 
 class Key(NamedTuple):
@@ -45,10 +45,19 @@ class Key(NamedTuple):
         return Key(record.id, _digest(record.question), _digest(record.passage))
 
 
-def note(tags: Iterable[str], text: str) -> Note:
-    """From what was typed. A comma or a semicolon parts two tags."""
+def spellings(tags: Iterable[str]) -> dict[str, str]:
+    """The first spelling of each tag, by its lower case. A comma or a semicolon parts two."""
+    found: dict[str, str] = {}
     parts = (" ".join(part.split()) for tag in tags for part in re.split("[,;]", tag))
-    kept = tuple(dict.fromkeys(filter(None, parts)))
+    for tag in filter(None, parts):
+        found.setdefault(tag.casefold(), tag)
+    return found
+
+
+def note(tags: Iterable[str], text: str, known: Iterable[str] = ()) -> Note:
+    """From what was typed. A tag that differs from a `known` one only in case is that tag."""
+    spelt = spellings(known)
+    kept = tuple(spelt.get(key, tag) for key, tag in spellings(tags).items())
     if len(kept) > MOST_TAGS or any(len(tag) > TAG_CHARACTERS for tag in kept):
         raise InputError(
             f"A question takes up to {MOST_TAGS} tags of {TAG_CHARACTERS} characters each. Put "
@@ -59,12 +68,14 @@ def note(tags: Iterable[str], text: str) -> Note:
     return Note(kept, text.strip())
 
 
-def changed(kept: Note, change: Change) -> Note:
+def changed(kept: Note, change: Change, known: Iterable[str] = ()) -> Note:
     """If the text was changed elsewhere in the meantime, both versions are kept."""
     text = kept.text if change.text is None else change.text.strip()
-    if kept.text not in map(str.strip, change.bases) and kept.text not in text:
+    if kept.text != change.base.strip() and kept.text not in text:
         text = f"{kept.text}\n\n{text}"
-    return note([*(tag for tag in kept.tags if tag not in change.remove), *change.add], text)
+    removed = spellings(change.remove)
+    tags = [*(tag for tag in kept.tags if tag.casefold() not in removed), *change.add]
+    return note(tags, text, known)
 
 
 def carry_over(earlier: Iterable[tuple[Key, Note]], records: Sequence[Record]) -> dict[str, Note]:

@@ -95,8 +95,9 @@ def change_note(work: Store, key: str, question: Key, change: Change) -> None:
     with _NOTING:
         if key not in entries(work):
             raise InputError("That analysis has been deleted.")
-        kept = work.notes(key).get(question.id, Note())
-        work.set_note(key, question, notes.changed(kept, change))
+        others = work.notes(key)
+        kept, known = others.pop(question.id, Note()), (t for n in others.values() for t in n.tags)
+        work.set_note(key, question, notes.changed(kept, change, known))
 
 
 def delete(work: Store, entry: Entry, reader: Reader) -> None:

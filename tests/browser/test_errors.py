@@ -40,14 +40,14 @@ def test_upload_filter_open_tag_reload_and_export(visit, new_page, choose):
     expect(page.locator(".evidence")).to_contain_text("the gold is not in the passage")
     expect(page.locator(".js-plotly-plot")).to_have_count(3)
 
-    tags = page.get_by_role("textbox", name="Tags")
-    tags.fill(TAG)
-    tags.press("Enter")
+    tags, note = editor(page)
+    write(tags, TAG, "Enter")
     expect(rows.locator(".tag")).to_have_text(TAG)
-    page.get_by_role("textbox", name="Note").fill("Zinc is nowhere.")
+    page.keyboard.press("Escape")
+    write(note, "Zinc is nowhere.")
     page.get_by_role("button", name="Previous", exact=True).click()
     expect(rows.filter(has_text=MISS)).to_contain_text("Zinc is nowhere.")
-    expect(page.get_by_role("textbox", name="Note")).to_be_empty()
+    expect(note).to_be_empty()
 
     page.reload()
     expect(rows).to_have_count(2)
@@ -84,15 +84,20 @@ def test_upload_filter_open_tag_reload_and_export(visit, new_page, choose):
 
 
 def editor(page):
-    return (page.get_by_role("textbox", name=name, exact=True) for name in ("Tags", "Note"))
+    boxes = ("combobox", "Tags"), ("textbox", "Note")
+    return (page.get_by_role(role, name=name, exact=True) for role, name in boxes)
 
 
-def chips(page):
-    return page.locator(".note-editor .chosen button")
+def write(box, text, key=None):
+    """With real keys, since filling a box would hide that it takes none."""
+    box.click()
+    box.page.keyboard.type(text)
+    if key:
+        box.page.keyboard.press(key)
 
 
-def saved(page):
-    expect(page.locator(".note-editor .state")).to_have_text("Saved")
+def opened_tags(page):
+    return page.locator('.cases [aria-current="true"] .tag')
 
 
 def downloaded(page):
@@ -106,37 +111,38 @@ def test_a_download_holds_what_was_typed_a_moment_before(visit):
     page.get_by_role("tab", name="Export").click()
     expect(page.get_by_role("button", name="Rows as CSV")).to_be_visible()
     _, note = editor(page)
-    for text in ("Typed just now.", "And then changed."):
-        note.fill(text)
-        assert [row["note"] for row in downloaded(page) if row["note"]] == [text]
-    page.get_by_placeholder("Search", exact=True).fill("then changed")
+    for typed, whole in (("Just now", "Just now"), (", then changed", "Just now, then changed")):
+        write(note, typed)
+        assert [row["note"] for row in downloaded(page) if row["note"]] == [whole]
+    write(page.get_by_placeholder("Search", exact=True), "then changed")
     assert len(downloaded(page)) == 1
 
 
 def test_tags_and_notes_are_never_lost(visit):
     page, heading = visit("/errors"), ".section-heading .eyebrow >> nth=0"
     tags, note = editor(page)
-    tags.fill("long gold")
-    tags.press("Tab")
-    note.fill("word " * 1_200)
+    write(tags, "long gold", "Tab")
+    expect(tags).not_to_be_focused()
+    expect(opened_tags(page)).to_have_text(["long gold"])
+    write(note, "Left at once")
     page.get_by_role("button", name="Next", exact=True).click()
     expect(page.locator(heading)).to_contain_text("Question 2 of")
-    tags.fill("long")
-    tags.press("Enter")
-    expect(chips(page)).to_have_text(["long"])
-    saved(page)
+    write(tags, "long", "Enter")
+    expect(opened_tags(page)).to_have_text(["long"])
+    page.keyboard.press("Escape")
 
     other = page.context.new_page()
     other.goto(page.url)
-    expect(chips(other)).to_have_text(["long"])
+    expect(opened_tags(other)).to_have_text(["long"])
     page.get_by_role("button", name="Add the tag long gold").click()
-    saved(page)
-    other.get_by_role("textbox", name="Tags").fill("theirs,")
-    other.keyboard.press("Enter")
-    expect(chips(other)).to_have_text(["long", "long gold", "theirs"])
+    expect(opened_tags(page)).to_have_text(["long", "long gold"])
+    write(next(editor(other)), "theirs, LONG", "Enter")
+    expect(opened_tags(other)).to_have_text(["long", "long gold", "theirs"])
     other.close()
 
-    note.press_sequentially("Half a thou")
+    write(note, "Half a thou")
+    expect(page.locator(".cases a").nth(1)).to_contain_text("Half a thou")
+    expect(note).to_be_focused()
     page.reload()
     expect(page.locator(heading)).to_contain_text("Question 2 of")
     expect(page.locator(".cases a").nth(1)).to_contain_text("Half a thou")
@@ -145,14 +151,14 @@ def test_tags_and_notes_are_never_lost(visit):
     page.get_by_role("tab", name="Tags").click()
     page.locator(".bars").get_by_role("button", name="long gold").click()
     expect(page.locator(heading)).to_contain_text("Question 1 of 2")
-    page.get_by_role("button", name="Remove the tag long gold").click()
+    expect(note).to_have_value("Left at once")
+    write(tags, "", "Backspace")
     expect(page.get_by_text("the open one is outside the filter")).to_be_visible()
-    expect(note).to_have_value(re.compile(r"^(word ){1199}word ?$"))
+    page.keyboard.press("Escape")
 
-    note.fill("x" * (notes.NOTE_CHARACTERS + 1))
-    page.get_by_role("button", name="Next", exact=True).click()
-    expect(note).to_have_value("Half a thou")
-    expect(page.locator(".note-editor .refused")).to_contain_text("is not saved. A note takes")
+    note.fill(too_long := "x" * (notes.NOTE_CHARACTERS + 1))
+    expect(page.get_by_role("alert").filter(has_text="A note takes")).to_be_visible()
+    expect(note).to_have_value(too_long)
 
 
 def test_a_restart_of_the_server_loses_neither_the_place_nor_a_note(browser, serve, tmp_path):
@@ -164,12 +170,13 @@ def test_a_restart_of_the_server_loses_neither_the_place_nor_a_note(browser, ser
         page.get_by_role("button", name="Next", exact=True).click()
         expect(page.get_by_text("Question 2 of")).to_be_visible()
         page.locator('[data-test-script-state="notRunning"]').wait_for()
-        note.click()
-    page.keyboard.type("While it was down.")
+        write(note, "Before it went down.")
+        expect(page.locator(".cases a").nth(1)).to_contain_text("Before it went down.")
+    expect(note).to_be_disabled()
     with serve(port=int(address.rpartition(":")[2]), CAESAR_DATA_DIR=str(tmp_path)):
-        expect(page.locator(".cases a").nth(1)).to_contain_text("While it was down.")
-        tags.fill("afterwards")
-        tags.press("Enter")
+        expect(note).to_be_enabled()
+        write(tags, "afterwards", "Enter")
+        expect(note).to_have_value("Before it went down.")
         expect(page.locator(".cases a").nth(1).locator(".tag")).to_have_text("afterwards")
         expect(page.get_by_text("Question 2 of")).to_be_visible()
     page.close()
@@ -179,7 +186,7 @@ def test_a_flipped_answer_is_one_click_from_its_heatmaps(visit, choose):
     page = visit("/errors", analysis="practice", slice="Question word:: who")
     page.get_by_text("Test a hunch").click()
     choose(page, "Rule", "a rule of your own", key="End")
-    page.get_by_role("textbox", name="Your rule").fill("Who -> When")
+    write(page.get_by_role("textbox", name="Your rule"), "Who -> When")
     page.get_by_role("button", name=re.compile(r"Rewrite \d+ questions")).click()
     flip = page.locator(".flips a").first
     expect(flip.locator("u")).to_have_text(["Who", "When"])

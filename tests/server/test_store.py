@@ -83,10 +83,10 @@ def test_two_tabs_never_undo_each_other(work, key, made_up):
 
     assert change(add=("one",)).tags == ("odd", "one")
     assert change(add=("two",), remove=("odd",)).tags == ("one", "two")
-    assert change(text="Mine.", bases=(ODD.text,)).text == "Mine."
+    assert change(text="Mine.", base=ODD.text).text == "Mine."
     for _ in range(2):  # as after a reload, which sends a change again
-        assert change(text="Mine.", bases=(ODD.text,)).text == "Mine."
-    assert change(text="Theirs.", bases=(ODD.text,)).text == "Mine.\n\nTheirs."
+        assert change(text="Mine.", base=ODD.text).text == "Mine."
+    assert change(text="Theirs.", base=ODD.text).text == "Mine.\n\nTheirs."
     work.delete(key)
     with pytest.raises(InputError, match="deleted"):
         change(add=("late",))

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from caesar.analysis import blame
-from caesar.analysis.notes import Note
+from caesar.analysis.notes import Note, spellings
 from caesar.analysis.record import Analysis
 from caesar.analysis.slicing import traits
 from caesar.data.records import Record
@@ -71,6 +71,8 @@ def single(name: str, meaning: str, labels: Sequence[str], values: Iterable[str 
 def tags(notes: Mapping[str, Note], rows: Mapping[str, int]) -> Facet:
     """`rows` gives the row of each id."""
     pairs = [(rows[id_], tag) for id_, note in notes.items() if id_ in rows for tag in note.tags]
+    spelt = spellings(tag for _, tag in pairs)
+    pairs = [(row, spelt[tag.casefold()]) for row, tag in pairs]
     labels = [tag for tag, _ in Counter(tag for _, tag in sorted(pairs)).most_common()]
     return _facet(TAG, "Your own tags. A question may have several.", labels, pairs)
 

@@ -8,6 +8,7 @@ import streamlit as st
 from caesar.analysis import case
 from caesar.analysis.behaviour import rewrites
 from caesar.analysis.case import Case
+from caesar.analysis.notes import Note
 from caesar.analysis.record import Setup
 from caesar.analysis.slicing import facets
 from caesar.analysis.slicing.results import Order
@@ -90,7 +91,8 @@ def opened(now: OpenAnalysis) -> None:
                 st.html(cases.evidence(found, setup.from_predictions))
             if analysis.second and record.id in analysis.second.answers:
                 say.note(cases.said(analysis.second.answers[record.id]), f"{analysis.second.name}:")
-        note_editor.show(now.work, now.entry.id, record, now.results.facets[facets.TAG].used)
+        note, known = analysis.notes.get(record.id, Note()), now.results.facets[facets.TAG].used
+        note_editor.show(now.work, now.entry.id, record, note, known)
     if reader is None:
         if not (reader := _stand_in(setup)):
             return

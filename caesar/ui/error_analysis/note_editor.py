@@ -1,105 +1,101 @@
-"""The tags and the note on one question. The browser keeps each change until it is stored."""
+"""The tags and the note on one question, stored as they are typed."""
 
-import secrets
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import streamlit as st
-from pydantic import TypeAdapter, ValidationError
 
-from caesar.analysis.notes import Change, Key, Note
+from caesar.analysis.notes import Change, Key, Note, spellings
 from caesar.data.records import Record
-from caesar.errors import InputError
 from caesar.server import workspace
 from caesar.server.store import Store
+from caesar.ui.error_analysis import state
+from caesar.ui.widgets import live
+from caesar.views.error_analysis import cases
 
-KEY = "note-editor"
-
+_SUGGESTED = 16
 _SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
-_WATCHER = Path(__file__).with_name("note_watcher.js").read_text("utf-8")
-_HTML = """<div class="note-editor">
-  <label for="note-tags">Tags</label>
-  <div class="tags box"><span class="chosen"></span>
-    <input id="note-tags" autocomplete="off" placeholder="Type a tag and press Enter"></div>
-  <div class="tags known"></div>
-  <div class="heading"><label for="note-text">Note</label><span class="state"></span></div>
-  <textarea id="note-text" class="box" rows="4" dir="auto"
-    placeholder="Saved as you type"></textarea>
-  <div class="refused" role="alert"></div>
-</div>"""
-
-
-@dataclass(frozen=True, kw_only=True)
-class _Sent(Change):
-    id: str
-    analysis: str
-    question: Key
-    typing: bool = False
-    """A tag that is not finished yet."""
-
-
-@dataclass(frozen=True)
-class _Outbox:
-    changes: tuple[_Sent, ...] = ()
-    redraw: int = 0
-    """A new number asks for the whole page to be drawn again."""
 
 
 @dataclass
-class _Received:
-    session: str = field(default_factory=lambda: secrets.token_hex(4))
-    stored: list[str] = field(default_factory=list)
-    refused: dict[str, str] = field(default_factory=dict)
-    outbox: _Outbox = field(default_factory=_Outbox)
+class _Boxes:
+    """The two widgets on one question. To give one a new value, give it a new serial number."""
 
+    analysis: str
+    question: Key
+    tags: tuple[str, ...]
+    text: str
+    """What they held when they were last stored."""
+    tags_serial: int = 0
+    text_serial: int = 0
 
-_OUTBOX = TypeAdapter(_Outbox)
+    @property
+    def keys(self) -> tuple[str, str]:
+        name = f"{self.analysis}-{self.question.id}"
+        return f"tags-{self.tags_serial}-{name}", f"note-{self.text_serial}-{name}"
 
 
 def attend(work: Store) -> None:
-    """Call it at the top of the page, before any note is read."""
-    _receive(work)
-    watcher = st.components.v2.component("caesar_note_watcher", js=_WATCHER)
-    watcher(key="note-watcher", on_unanswered_change=lambda: None)
-
-
-def _receive(work: Store) -> bool:
-    """Store what has come. True if the page should be redrawn.
+    """Store what was typed. Call it at the top of the page, before any note is read.
 
     This is no callback, since a run that is cut short by the next click may skip its callbacks.
     """
-    received = st.session_state.setdefault("notes-received", _Received())
-    try:
-        outbox = _OUTBOX.validate_python((st.session_state.get(KEY) or {}).get("outbox"))
-    except ValidationError:
-        return False
-    for change in outbox.changes:
-        if not (change.typing or change.id in received.stored or change.id in received.refused):
-            try:
-                workspace.change_note(work, change.analysis, change.question, change)
-                received.stored.append(change.id)
-            except InputError as error:
-                received.refused[change.id] = str(error)
-    before, received.outbox = received.outbox, outbox
-    return outbox.redraw not in (0, before.redraw)
+    for boxes in _drawn().values():
+        _store(work, boxes)
 
 
-@st.fragment
-def show(work: Store, analysis: str, record: Record, known: list[str]) -> None:
+def show(work: Store, analysis: str, record: Record, note: Note, known: list[str]) -> None:
     """`known` are the tags to suggest."""
-    if _receive(work):
+    is_new = (analysis, record.id) not in _drawn()
+    opening = _Boxes(analysis, Key.of(record), note.tags, note.text)
+    boxes = _drawn().setdefault((analysis, record.id), opening)
+    if spellings(boxes.tags).keys() != spellings(note.tags).keys():  # changed from elsewhere
+        boxes.tags, boxes.tags_serial = note.tags, boxes.tags_serial + 1
+    if boxes.text.strip() != note.text:
+        boxes.text, boxes.text_serial = note.text, boxes.text_serial + 1
+    others = [tag for tag in known if tag.casefold() not in spellings(note.tags)][:_SUGGESTED]
+
+    @state.reporting("note")
+    def add(index: int) -> None:
+        workspace.change_note(work, analysis, boxes.question, Change(tuple(others[index:][:1])))
+
+    with st.container(key="note-editor", gap="xsmall"):
+        st.multiselect(
+            "Tags",
+            boxes.tags,  # with other options, Enter would take one of those for what was typed
+            boxes.tags,
+            key=boxes.keys[0],
+            placeholder="Type a tag and press Enter",
+            accept_new_options=True,
+            select_all=False,
+        )
+        live.show(cases.suggested(others), "known-tags", add)
+        st.text_area("Note", note.text, key=boxes.keys[1], placeholder="Saved as you type")
+        state.problem("note")
+        st.components.v2.component("caesar_note", js=_SCRIPT)(key="note-sender")
+    if is_new and _store(work, boxes):  # the browser outlived a restart of the server
         st.rerun()
-    received: _Received = st.session_state["notes-received"]
-    note = work.notes(analysis).get(record.id, Note())
-    editor = st.components.v2.component("caesar_note", html=_HTML, js=_SCRIPT, isolate_styles=False)
-    data = {
-        "analysis": analysis,
-        "question": Key.of(record),
-        "tags": note.tags,
-        "text": note.text,
-        "known": known,
-        "session": received.session,
-        "stored": [c.id for c in received.outbox.changes if c.id in received.stored],
-        "refused": received.refused,
-    }
-    editor(key=KEY, data=data, on_outbox_change=lambda: None)
+
+
+def _drawn() -> dict[tuple[str, str], _Boxes]:
+    return st.session_state.setdefault("note-boxes", {})
+
+
+def _store(work: Store, boxes: _Boxes) -> bool:
+    """Only the difference is stored, so that what was done in another tab is not undone."""
+    tags = tuple(st.session_state.get(boxes.keys[0], boxes.tags))
+    text = st.session_state.get(boxes.keys[1], boxes.text)
+    stored = False
+    if tags != boxes.tags:
+        added = tuple(tag for tag in tags if tag not in boxes.tags)
+        removed = tuple(tag for tag in boxes.tags if tag not in tags)
+        boxes.tags = tags
+        with state.reporting("note"):
+            workspace.change_note(work, boxes.analysis, boxes.question, Change(added, removed))
+            stored = True
+    if text != boxes.text:
+        with state.reporting("note"):  # a text that is refused stays in its box
+            change = Change(text=text, base=boxes.text)
+            workspace.change_note(work, boxes.analysis, boxes.question, change)
+            boxes.text, stored = text, True
+    return stored

@@ -47,6 +47,15 @@ def listing(analysis: Analysis, rows: Iterable[int], opened: int | None) -> str:
     )
 
 
+def suggested(tags: Iterable[str]) -> str:
+    """A click reports the tag's place."""
+    return markup.render(
+        """<div class="suggested">{% for tag in tags %}<button data-click="{{ loop.index0 }}"
+          aria-label="Add the tag {{ tag }}">{{ tag }}</button>{% endfor %}</div>""",
+        tags=tags,
+    )
+
+
 def said(answer: str | None) -> str:
     return "no prediction" if answer is None else f"“{answer}”" if answer else "declined"
 
