@@ -17,6 +17,7 @@ PIECE_BYTES = 24
 POSITIONS = 512
 HEAD_SIZE = 32
 
+_PIECES_A_WORD = 10  # the rest of a longer one, such as a hash, would cost time and say nothing
 _OVERLAP = 128  # pieces that neighbouring windows of a long text share
 _SHARED_ROW = 256  # pieces. Short texts share a row, so that the weights are fetched once for all.
 _ROWS_A_BATCH = {"cpu": 1, "mps": 16, "cuda": 64}
@@ -108,7 +109,7 @@ class Transformer(nn.Module):
                     own, stop = [known["[UNK]"]], len(part)
                 start = stop
             found += own
-        return found or [known["[UNK]"]]
+        return found[:_PIECES_A_WORD] or [known["[UNK]"]]
 
     @cached_property
     def _numbers(self) -> dict[str, int]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from caesar import limits
 from caesar.errors import InputError
 from caesar.system.sharing import shared
-from caesar.text import language
+from caesar.text import language, wholes
 from caesar.text import tokens as text
 from caesar.text.tokens import Token
 from caesar.words.lexicon import Entries, Lexicon
@@ -59,6 +59,19 @@ class Document:
     def added(self) -> NDArray[np.bool_]:
         """For each token, whether it is a mark that the text left out, and so cannot be quoted."""
         return np.array([not token.text for token in self.tokens])
+
+    def whole(self, first: int, last: int) -> tuple[int, int]:
+        """The first and last of the fewest tokens that hold these and cut no word or number."""
+        first -= bool(first) and wholes.is_possessive(*self.tokens[first - 1 : first + 1])
+        while self._joins[first]:
+            first -= 1
+        while last + 1 < len(self.tokens) and self._joins[last + 1]:
+            last += 1
+        return first, last
+
+    @cached_property
+    def _joins(self) -> NDArray[np.bool_]:
+        return wholes.joins(self.source, self.tokens)
 
     @cached_property
     def opens_line(self) -> NDArray[np.bool_]:

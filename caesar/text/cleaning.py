@@ -12,7 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from caesar.text import spelling
+from caesar.text.wholes import ADDRESS, AMOUNT
 
+VERSION = 2
+"""Part of a reader's fingerprint. Raise it with any change to what is read."""
 ABBREVIATIONS = re.compile(
     r"al|approx|art|assn|ave|blvd|ca?|cf|ch|dept|ed|eq|est|etc|fig|ft|govt|hrs|incl|inst|lit|max"
     r"|min|nos?|op|pp?|sp|univ|vol",
@@ -24,6 +27,7 @@ _WRAP = "\r"  # a line end that is known to be no more than a wrap
 
 Edit = tuple[int, int, str]
 """The start and end of a stretch of text, and what takes its place."""
+Rule = Callable[[str], Iterator[Edit]]
 
 
 @dataclass(frozen=True)
@@ -55,12 +59,12 @@ def clean(source: str) -> Cleaned:
     return cleaned
 
 
-def _swap(pattern: str, new: str = "") -> Callable[[str], Iterator[Edit]]:
+def _swap(pattern: str, new: str = "") -> Rule:
     found = re.compile(pattern, re.MULTILINE).finditer
     return lambda text: ((*match.span(), new) for match in found(text))
 
 
-def _unwrap(pattern: str) -> Callable[[str], Iterator[Edit]]:
+def _unwrap(pattern: str) -> Rule:
     """Keeps the group `inner` of each match, and drops the marks round it."""
     found = re.compile(pattern).finditer
 
@@ -70,6 +74,18 @@ def _unwrap(pattern: str) -> Callable[[str], Iterator[Edit]]:
             yield match.end("inner"), match.end(), ""
 
     return rule
+
+
+_VERBATIM = re.compile(rf"{ADDRESS.pattern}|(?<![\w`])`(?P<code>[^`\n]{{1,300}})`")
+
+
+def _sparing_code(rule: Rule) -> Rule:
+    """`rule`, blind to addresses and to what stands between code marks."""
+
+    def hidden(match: re.Match[str]) -> str:
+        return f"`{'0' * len(match['code'])}`" if match["code"] else "0" * len(match[0])
+
+    return lambda text: rule(_VERBATIM.sub(hidden, text))
 
 
 _BROKEN = re.compile(
@@ -160,13 +176,56 @@ def _is_finished(line: str) -> bool:
     return line.rstrip("'\"\u2019\u201d)]").endswith(tuple(".!?:\u2026"))
 
 
-_QUOTED = re.compile(r"^[ \t]*(?:>[ \t]?)+", re.MULTILINE)
+_QUOTED = re.compile(r"^[ \t]*(?:>(?!=)[ \t]?)+", re.MULTILINE)
+_LISTED = re.compile(rf"^[ \t]*(?:{_BULLET})(?:\[[ xX]\] +)?(?=\S)", re.MULTILINE)
+_AMOUNT = re.compile(AMOUNT)
+_MEASURE = re.compile(r"[\d.,]+ ?(?:\u00b0|degrees\b)")
 
 
-def _quote_marks(text: str) -> Iterator[Edit]:
-    marks = list(_QUOTED.finditer(text))
-    for mark in marks:
-        if len(marks) > 1 or not text[mark.end() : mark.end() + 1].isdigit():  # not "> 5 kg"
+def _line_marks(marks: re.Pattern[str], signs: str) -> Rule:
+    """Drops the marks that open lines, but not one of `signs` that belongs to a number.
+
+    Before a number, it is a mark only in a run of marked lines that are not all comparisons, as in
+    "> 50 kg", or temperatures, as in "- 40 °C".
+    """
+
+    def rule(text: str) -> Iterator[Edit]:
+        runs: list[list[re.Match[str]]] = []
+        line_ends = 0
+        for mark in marks.finditer(text):
+            if not runs or text[line_ends : mark.start()].strip():
+                runs.append([])
+            runs[-1].append(mark)
+            line_ends = text.find("\n", mark.end()) + 1
+        for run in runs:
+            number = _AMOUNT if len(run) == 1 or signs == ">" else _MEASURE
+            if not all(m[0].strip() in signs and number.match(text, m.end()) for m in run):
+                yield from ((*mark.span(), "") for mark in run)
+
+    return rule
+
+
+_RAISED = r"[\u00b9\u00b2\u00b3\u2070\u2074-\u2079\u2020\u2021]+"
+_FOOTNOTE = re.compile(
+    rf"(?:(?<=[.,;:!?\"\u201d\u2019])|(?<=\.\))){_RAISED}"
+    r"|(?<=[.,;:!?\"\u201d])(?:\[(?:\^?\d{1,3}|(?i:citation needed))\])+"
+    rf"|(?<=[a-z]{{4}})(?P<raised>{_RAISED})"
+    r"|(?<=[a-z]{3}\.)(?P<digits>\d\d?)(?=\s+[A-Z]|\s*\Z)"
+)
+_UNIT = re.compile(r"(?:\d ?[a-z]+|met(?:re|er)s?|miles?|inch(?:es)?|f[eo]{2}t|yards?|seconds?)$")
+_BEFORE_A_NUMBER = re.compile(
+    rf"\b(?:{ABBREVIATIONS.pattern}|jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|apt|chap|ext"
+    r"|para|rev|sec|tel|ver)\.$",
+    re.IGNORECASE,
+)
+
+
+def _footnotes(text: str) -> Iterator[Edit]:
+    """Footnote marks, but not the power in "20 miles²" or the day in "Sept.11"."""
+    for mark in _FOOTNOTE.finditer(text):
+        before = max(mark.start() - 24, 0), mark.start()
+        is_power = mark["raised"] in ("\u00b2", "\u00b3") and _UNIT.search(text, *before)
+        if not (is_power or (mark["digits"] and _BEFORE_A_NUMBER.search(text, *before))):
             yield *mark.span(), ""
 
 
@@ -174,24 +233,33 @@ _RULES = (
     _swap(r"\r\n?|[\x0b\x85\u2028]", "\n"),
     _swap(r"[\x0c\u2029]", "\n\n"),
     _swap(r"[\u00ad\ufffe](?! *\n)|[\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]+"),
-    _quote_marks,
-    # Markdown: links, emphasis, code, and the rules that underline a heading or a table's header.
-    _unwrap(r"!?\[(?P<inner>[^\[\]]{1,300})\]\((?:[^()\n]|\([^()\n]{0,100}\)){1,500}\)"),
-    _unwrap(r"(\*\*|(?<!\w)__)(?P<inner>[^\s*_](?s:.){0,500}?)(?<!\s)\1"),
-    _unwrap(r"(?<![\w*])(\*{1,3}|_|`)(?P<inner>[^\s*_`][^*`]{0,300}?)(?<!\s)\1(?![\w*])"),
-    _swap(r"^[ |:]{0,8}[-=_*]{3}[-=_*|: ]*$"),
-    # Footnote marks, but not the powers in m² or (a + b)².
-    _swap(
-        r"(?:(?<=[.,;:!?\"\u201d\u2019])|(?<=[a-z]{4})|(?<=\.\)))"
-        r"[\u00b9\u00b2\u00b3\u2070\u2074-\u2079\u2020\u2021]+"
-        r"|(?<=[.,;:!?\"\u201d])(?:\[(?:\^?\d{1,3}|(?i:citation needed))\])+"
-        r"|(?<=[a-z]{3}\.)\d\d?(?=\s+[A-Z]|\s*\Z)"
+    _line_marks(_QUOTED, ">"),
+    # Markdown's links and emphasis, but not code that looks like them: f[0](x), 2**8, __init__.
+    *map(
+        _sparing_code,
+        (
+            _unwrap(
+                r"(?:!|(?<![\w)\]]))\[(?P<inner>[^\[\]]{1,300})\]"
+                r"\((?:[^()\n]|\([^()\n]{0,100}\)){1,500}\)"
+            ),
+            _unwrap(
+                r"(?<![\w)\]])(\*\*|__(?![a-z_]{1,40}__))(?P<inner>[^\s*_](?s:.){0,500}?)"
+                r"(?<![\s(])\1(?!\d)"
+            ),
+            _unwrap(
+                r"(?<![\w*)\]])(\*{1,3}|_)(?P<inner>[^\s*_][^*]{0,300}?)(?<![\s(_])\1(?![\w*])"
+            ),
+            _footnotes,
+        ),
     ),
+    _unwrap(r"(?<![\w`])`(?P<inner>[^\s`][^`]{0,300}?)(?<!\s)`(?![\w`])"),
+    _swap(r"^[ |:]{0,8}[-=_*]{3}[-=_*|: ]*$"),  # a rule under a heading or a table's header
     _broken_words,
-    _case,
+    _sparing_code(_case),
     _wrapped_lines,
     _swap(r"[\u00ad\ufffe]"),
-    _swap(rf"^[ \t]*(?:{_BULLET})(?:\[[ xX]\] +)?(?=\S)|^ *\||\|(?= *$)"),
+    _line_marks(_LISTED, "-+\u2013"),
+    _swap(r"^ *\||\|(?= *$)"),
     _swap(r"(?<=[\u20a0-\u20bf$\u00a2-\u00a5])(?=\.(?!\d))", " "),  # spaCy keeps "300€." whole
     # A table's cells are parted by tabs from here on.
     _swap(r"(?<=\s)\|(?=\s)", "\t"),

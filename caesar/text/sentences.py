@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 _STOP = re.compile(r"[.!?\u2026\u3002\uff01\uff1f]+")
 _CLOSERS = frozenset("\"')\u2019\u201d\u00bb*_")
+_MOST_HANGING = 40  # tokens
 _TITLES = re.compile(r"(Capt|Col|Det|Dr|Fr|Gen|Gov|Hon|Insp|Lt|Maj|Mrs?|Ms|Prof|Rev|Sgt|St|vs?)\.?")
 
 
@@ -42,7 +43,8 @@ def after_stops(tokens: Sequence["Token"]) -> Iterator[int]:
 
 def _past_closing_marks(tokens: Sequence["Token"], index: int) -> int:
     """Skip the quotes, brackets and citations such as [3] that hang on a stop."""
-    while index < len(tokens) and tokens[index].start == tokens[index - 1].end:
+    stop = min(index + _MOST_HANGING, len(tokens))
+    while index < stop and tokens[index].start == tokens[index - 1].end:
         ahead = [token.text for token in tokens[index : index + 6]]
         if ahead[0] in _CLOSERS:
             index += 1

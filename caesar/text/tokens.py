@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
 TOKENISER = "spacy-en-1"
-"""Recorded in every checkpoint. A change to how tokens are cut needs a new name."""
+"""Recorded in every checkpoint. A change to how cleaned text is cut needs a new name."""
 
 _BLANK = r"\s\x00-\x1f\u200b\ufeff"
 _ALONE = r"\[\](){}\u2013\u2014\u201c\u201d\""
@@ -47,7 +47,7 @@ class Token(NamedTuple):
         return self.text
 
 
-class _Mended(Token):
+class _Cleaned(Token):
     word: str = ""
 
 
@@ -132,7 +132,7 @@ def _punctuate(
 def read_as(word: str, text: str, start: int, end: int) -> Token:
     if word == text:
         return Token(text, start, end)
-    token = _Mended(text, start, end)
+    token = _Cleaned(text, start, end)
     token.word = word
     return token
 

@@ -5,6 +5,7 @@ import pytest
 
 from benchmarks.pasted import PASTED
 from caesar import Reader
+from caesar.reader.document import Document
 from caesar.text import tokens as text
 
 PLAIN = (
@@ -39,8 +40,8 @@ def test_pasted_text_is_read_as_the_plain_text_is(kind, line_end):
         ("A well-\nknown Anglo-\nSaxon pas-\nsage", "A well - known Anglo - Saxon passage"),
         ("Par\u00adaffin and white\u00ad\nspirit", "Paraffin and whitespirit"),
         (
-            "A *big*, `odd` __one__: 2*3*4, snake_case_name",
-            "A big , odd one : 2 * 3 * 4 , snake_case_name",
+            "A *big*, `odd` __One__: 2*3*4, snake_case_name",
+            "A big , odd One : 2 * 3 * 4 , snake_case_name",
         ),
         ("See ![the map](a_(b).png) or [York](y 'Y').", "See the map or York ."),
         ("> 5 kg is Heavy", "> 5 kg is Heavy"),
@@ -66,6 +67,21 @@ def test_pasted_text_is_read_as_the_plain_text_is(kind, line_end):
             "We do n't go on the 4th . John 's in Paris .",
         ),
         (">", ">"),
+        ("Lowest:\n- 40 °C", "Lowest : - 40 ° C ."),
+        ("Lows:\n- 40 °C\n- 25 °C", "Lows : - 40 ° C . - 25 ° C ."),
+        ("Buy:\n- 2 eggs\n- 3 pears", "Buy : 2 eggs . 3 pears ."),
+        ("Pass:\n>= 50 points", "Pass : > = 50 points ."),
+        ("Free:\n> 50 kg\nCheap:\n> £9", "Free : > 50 kg . Cheap : > £ 9 ."),
+        ("> We need\n> 50 Cups.", "We need . 50 Cups ."),
+        ("It is 20 miles² or 3 litres³ here", "It is 20 miles² or 3 litres³ here"),
+        ("The treaty² held", "The treaty held"),
+        ("It passed on Sept.11", "It passed on Sept.11"),
+        ("See vol.2 Then go", "See vol.2 Then go"),
+        ("write to ann.lee@foo.com", "Write to ann.lee@foo.com"),
+        ("Call __init__ or `**x**`", "Call _ _ init _ _ or * * x * *"),
+        ("So 2**10 is 1024 and 2**8 is 256", "So 2**10 is 1024 and 2**8 is 256"),
+        ("Use f(**a) or g(**b)", "Use f ( * * a ) or g ( * * b )"),
+        ("Run handlers[0](event)", "Run handlers [ 0 ] ( event )"),
     ],
 )
 def test_marks_go_and_meaning_stays(source, expected):
@@ -111,3 +127,33 @@ def test_no_answer_crosses_a_cell_or_a_list_item():
     passage = "Town\tMayor\nYork\tAnn Roe\nHull\tPiet Harlow"
     reading = Reader.load("caesar-plus", "cpu").read(passage, "Who is the mayor of Hull?")
     assert not any(set(span.text) & set("\t\n") for span in (reading.answer, *reading.alternatives))
+
+
+@pytest.mark.parametrize(
+    ("source", "picked", "quoted"),
+    [
+        ("Lowest:\n- 40 °C today", "40", "- 40"),
+        ("Lowest: - 40 today", "40", "- 40"),
+        ("Lowest was -40°C today", "°", "-40°C"),
+        ("Buy:\n- 2 eggs\n- 3 pears", "2", "2"),
+        ("Tickets - 40 each", "40", "40"),
+        ("From 1901-1905 on", "1905", "1905"),
+        ("Pass mark:\n>= 50 points", "50", ">= 50"),
+        ("Free:\n> 50 kg", "50", "> 50"),
+        ("It costs £95, at 9am", "95", "£95"),
+        ("It costs £95, at 9am", "am", "9am"),
+        ("Please don't book", "n't", "don't"),
+        ("Please don't book", "do", "don't"),
+        ("It is Oda's mill", "Oda", "Oda"),
+        ("It is Oda's mill", "'s", "Oda's"),
+        ("Write to Ann.Lee@foo.com.", "Ann", "Ann.Lee@foo.com"),
+        ("See https://a.org/x-y?q=1.", "y", "https://a.org/x-y?q=1"),
+        ("Run handlers[0](event) now", "0", "handlers[0](event)"),
+        ("Call __init__ now", "init", "__init__"),
+    ],
+)
+def test_a_quotation_is_widened_to_whole_words(lexicon, source, picked, quoted):
+    passage = Document.passage(source, lexicon)
+    at = next(i for i, token in enumerate(passage.tokens) if token.end > source.rindex(picked))
+    first, last = passage.whole(at, at)
+    assert source[passage.tokens[first].start : passage.tokens[last].end] == quoted
