@@ -49,6 +49,7 @@ from caesar.analysis import run
 from caesar.data import folders
 from caesar.data.loading import load
 from caesar.server import jobs, workspace
+from caesar.server.readings import read
 from caesar.server.store import Store
 from caesar.text import documents
 from caesar.ui import readers, server
@@ -60,7 +61,7 @@ PDF_NAME = "report.pdf"
 LINES_A_PAGE = 45
 QUIET = {"STREAMLIT_SERVER_HEADLESS": "true", "STREAMLIT_LOGGER_HIDE_WELCOME_MESSAGE": "true"}
 MADE_BEFOREHAND: list[Callable[..., Any]] = [
-    *(readers.read, answer.card, answer.working, answer.best_spans, stage_links.html),
+    *(read, answer.card, answer.working, answer.best_spans, stage_links.html),
     *(passage.question, passage.html, passage.legend, sentences.ranking, sentences.overview),
     *(token_charts.attention, token_charts.pointer),
 ]

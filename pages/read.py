@@ -5,14 +5,23 @@ import streamlit as st
 from caesar.errors import InputError
 from caesar.ui import current, links, readers
 from caesar.ui.read import controls
-from caesar.ui.widgets import dependence, editor, passage_files, result, say, stages, what_if
+from caesar.ui.widgets import (
+    dependence,
+    editor,
+    passage_files,
+    reader_menu,
+    result,
+    say,
+    stages,
+    what_if,
+)
 
 say.heading(
     "Ask a passage a question, and watch it being read",
     "CAESAR is not a chatbot: its answers are short quotations from the passage, and you can see "
     "each step that led to them.",
 )
-work = current.work()
+now = current.in_use()
 with st.container(key="desk"):  # one column on a phone, and two on a wider screen: see shell.css
     asking, finding, choosing = st.container(), st.container(), st.container()
 
@@ -23,7 +32,7 @@ with asking:
 
 with choosing:
     controls.questions()
-    current.reader_menu()
+    reader_menu.show()
     with st.container(gap="xsmall"):
         with st.expander("Upload a file"):
             passage_files.upload()
@@ -33,10 +42,10 @@ with choosing:
 with finding:
     try:
         with st.spinner("Reading"):
-            reader = readers.load(work.reader)
+            reader = readers.load(now.reader)
             reading = current.reading(reader, trace=True)
     except InputError as error:
-        (say.error if work.passage and work.question else say.info)(str(error))  # not yet typed
+        (say.error if now.passage and now.question else say.info)(str(error))  # not yet typed
         st.stop()
     result.answer(reading)
     passage_files.source(reading)

@@ -3,27 +3,28 @@
 import streamlit as st
 
 from caesar.analysis import curves
+from caesar.server import readings
 from caesar.ui import current, links, readers
 from caesar.ui.summariser import lengths, own_file
-from caesar.ui.widgets import editor, say
+from caesar.ui.widgets import editor, reader_menu, say
 
 say.heading(
     "How much of a passage must be read?",
     "The summariser scores each sentence against the question, and the network reads only a window "
     "round the best. A shorter window is quicker, and may lose the answer.",
 )
-work = current.work()
+now = current.in_use()
 links.publish()
 trying, measuring = st.columns(2, gap="large")
 
 with trying:
     length = None
     with st.spinner("Reading"):
-        reader = readers.load(work.reader)
+        reader = readers.load(now.reader)
     with st.container(), say.errors():  # one block, so that the editor below never shifts and shuts
-        length = lengths.window(reader, readers.read(reader, work.passage, work.question))
+        length = lengths.window(reader, readings.read(reader, now.passage, now.question))
     editor.compact()
-    current.reader_menu()
+    reader_menu.show()
 with measuring:
     lengths.squad_kept(length)
 

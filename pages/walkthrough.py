@@ -4,9 +4,9 @@ import streamlit as st
 
 from caesar.lesson import panels, script
 from caesar.lesson.steps import STEPS, WHAT_IF
-from caesar.ui import current, links
+from caesar.ui import links
 from caesar.ui.walkthrough import lesson
-from caesar.ui.widgets import editor, passage_files, say, what_if
+from caesar.ui.widgets import editor, passage_files, reader_menu, say, what_if
 
 written = script.load()
 here = lesson.place(written)
@@ -21,7 +21,7 @@ with st.container(horizontal=True, vertical_alignment="center", key="lesson-bar"
         editor.example_menu()
         editor.form()
         passage_files.upload()
-        current.reader_menu()
+        reader_menu.show()
         say.note("The steps follow the paper’s model, caesar. The last two add other readers.")
     handouts = st.popover("Handout").container(width=320)
     lesson.arrows(written, here)

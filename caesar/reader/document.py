@@ -2,20 +2,21 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from threading import Condition
 
 import numpy as np
+from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 from caesar import limits
 from caesar.errors import InputError
-from caesar.system.sharing import shared
 from caesar.text import language, wholes
 from caesar.text import tokens as text
 from caesar.text.tokens import Token
 from caesar.words.lexicon import Entries, Lexicon
 from caesar.words.vectors import UNKNOWN, fold
 
-_SHORT = 10_000  # characters
+_KEPT = 1_500_000  # characters of recent passages, which take about 90 MB
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +35,7 @@ class Document:
     def passage(source: str, lexicon: Lexicon) -> "Document":
         """The last few are kept, for the questions that follow."""
         check("passage", source, limits.PASSAGE_CHARACTERS)
-        return (_short_passage if len(source) <= _SHORT else _long_passage)(source, lexicon)
+        return _passage(source, lexicon)
 
     @staticmethod
     def question(source: str, lexicon: Lexicon) -> "Document":
@@ -102,14 +103,11 @@ class Document:
         return strange / words
 
 
+@cached(LRUCache(_KEPT, lambda kept: len(kept.source) + 1_000), condition=Condition())
 def _passage(source: str, lexicon: Lexicon) -> Document:
     tokens, sentences = text.split(source)
     entries = lexicon.entries(token.word for token in tokens)
     return Document(source, tokens, sentences, entries, len(tokens))
-
-
-_short_passage = shared(_passage, kept=64)  # at most about 40 MB
-_long_passage = shared(_passage, kept=2)  # and 60 MB
 
 
 def check(field: str, source: str, limit: int) -> None:

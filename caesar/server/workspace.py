@@ -4,8 +4,9 @@ import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
 from itertools import takewhile
+
+from cachetools.func import lru_cache
 
 from caesar.analysis import notes, run
 from caesar.analysis.notes import Change, Key, Note
@@ -17,7 +18,6 @@ from caesar.errors import InputError
 from caesar.reader.reader import Reader
 from caesar.server import jobs, store
 from caesar.server.store import Entry, Store
-from caesar.system.sharing import shared
 
 PRACTICE = "practice"
 """The id of the practice set, which everyone has and which is not stored. Its notes are."""
@@ -126,11 +126,9 @@ def _plain(work: Store, entry: Entry, practice_reader: Reader) -> Results:
     return _practice(practice_reader)
 
 
-def _practised(reader: Reader) -> Results:
+@lru_cache(maxsize=2)
+def _practice(reader: Reader) -> Results:
     return Results.of(run.finished(run.analyse(practice.load(), reader)))
-
-
-_practice = shared(_practised, kept=2)
 
 
 def _stored(work: Store, entry: Entry) -> Results:

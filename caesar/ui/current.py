@@ -7,15 +7,15 @@ import streamlit as st
 from caesar import limits
 from caesar.reader.reader import Options, Reader
 from caesar.reading import Reading
+from caesar.server import readings
 from caesar.text.documents.extract import Extract
 from caesar.ui import examples, readers
-from caesar.ui.widgets import say
 
 _QUESTIONS_KEPT = 50
 
 
 @dataclass
-class Work:
+class InUse:
     passage: str
     question: str
     reader: str
@@ -32,21 +32,21 @@ class Work:
         return (self.selector, self.summary_length) != (None, None)
 
 
-def opening() -> Work:
+def opening() -> InUse:
     """What a new visitor sees."""
     example = examples.shipped()[0]
-    return Work(example.passage, example.question, readers.names()[0], asked=[example.question])
+    return InUse(example.passage, example.question, readers.names()[0], asked=[example.question])
 
 
-def work() -> Work:
-    if "work" not in st.session_state:
-        st.session_state["work"] = opening()
-    return st.session_state["work"]
+def in_use() -> InUse:
+    if "in-use" not in st.session_state:
+        st.session_state["in-use"] = opening()
+    return st.session_state["in-use"]
 
 
 def change(*, passage: str | None = None, question: str | None = None) -> None:
     """Change the text in use, on every page. What is not given stays as it is."""
-    now = work()
+    now = in_use()
     if passage is not None and passage != now.passage:
         stays = question is None and not examples.asks(now.passage, now.question)
         now.passage, now.asked = passage, [now.question] if stays else []
@@ -58,18 +58,10 @@ def change(*, passage: str | None = None, question: str | None = None) -> None:
 
 def reading(reader: Reader, trace: bool = False) -> Reading:
     """The text in use as `reader` reads it, with the visitor's settings."""
-    now = work()
+    now = in_use()
     settings = Options(selector=now.selector, summary_length=now.summary_length, trace=trace)
-    return readers.read(reader, now.passage, now.question, **settings)
+    return readings.read(reader, now.passage, now.question, **settings)
 
 
 def use_reader(name: str) -> None:
-    work().reader = readers.check(name)
-
-
-def reader_menu() -> str:
-    """Show the menu for the reader in use, and give its name."""
-    with st.container(gap="xsmall"):
-        readers.menu("reader-in-use", work().reader, use_reader)
-        say.note(readers.description(work().reader))
-    return work().reader
+    in_use().reader = readers.check(name)

@@ -43,7 +43,7 @@ def follow(page: str) -> None:
 
 def publish() -> bool:
     """Keep the address a link to the work in hand. If that is too long for one, say so here."""
-    now = current.work()
+    now = current.in_use()
     link = work = _values(now)
     if not (fits := _fits(work)):
         link = {name: value for name, value in work.items() if name != "passage"}
@@ -104,12 +104,12 @@ def _held(digest: str, _text: _Text | None = None) -> _Text:
     return _text
 
 
-def _values(work: current.Work) -> dict[str, str]:
+def _values(work: current.InUse) -> dict[str, str]:
     return {name: str(value) for name in _FIELDS if (value := getattr(work, name)) is not None}
 
 
 def _take_up(link: dict[str, str]) -> Iterator[str]:
-    now, opening = current.work(), current.opening()
+    now, opening = current.in_use(), current.opening()
     now.reader, now.selector, now.summary_length = opening.reader, None, None
     if "held" in link:
         try:

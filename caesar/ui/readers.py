@@ -2,31 +2,24 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
-from typing import Any, Unpack
 
-import streamlit as st
-
-from caesar import limits
 from caesar.errors import InputError
 from caesar.reader import checkpoint
 from caesar.reader.backends import hub, networks
-from caesar.reader.reader import Options, Reader
-from caesar.reading import ReaderInfo, Reading
-from caesar.system.sharing import shared
-from caesar.ui.widgets import bound
+from caesar.reader.reader import Reader
+from caesar.reading import ReaderInfo
 
-CAESARS = (checkpoint.DEFAULT, "caesar")
+CAESARS = (checkpoint.DEFAULT, "caesar", "caesar-plus")
 
 _PLAINLY = {
     "caesar-context": "The best at everyday text, and it can say that there is no answer.",
     "caesar-plus": "The paper’s model, with additions that make it right more often.",
     "caesar": "The model as the CAESAR paper describes it.",
 }
-_OTHERS = "Others"
-_LONG_PASSAGE = 20_000  # characters
 
 
 @dataclass
@@ -75,11 +68,6 @@ def names() -> list[str]:
     return list(dict.fromkeys([*_offer.first, *CAESARS, *checkpoint.shipped()]))
 
 
-def comparisons() -> list[str]:
-    """The shipped readers but the default and the paper's."""
-    return [name for name in checkpoint.shipped() if name not in CAESARS]
-
-
 def transformers() -> list[str]:
     return [name for name, reader in _offer.own.items() if hub.named(reader.name)]
 
@@ -98,6 +86,16 @@ def info(name: str) -> ReaderInfo:
     return own.info if own else networks.describe(checkpoint.card(name))
 
 
+def title(name: str) -> str:
+    """As its paper writes it, for a system that came before CAESAR. Otherwise its name."""
+    return name if name in _offer.own or name.startswith("caesar") else _card_title(name)
+
+
+@cache
+def _card_title(name: str) -> str:
+    return checkpoint.card(name).title
+
+
 def description(name: str) -> str:
     """A sentence or two for a visitor."""
     if name in _offer.own:
@@ -108,40 +106,3 @@ def description(name: str) -> str:
 def load(name: str) -> Reader:
     """Loads when first needed, and once for the whole server."""
     return _offer.own.get(check(name)) or Reader.load(name, _offer.device)
-
-
-def read(reader: Reader, passage: str, question: str, **options: Unpack[Options]) -> Reading:
-    """`reader.read`, remembered, so that a click elsewhere on a page does not read again.
-
-    A long passage is summarised for every reader, since no page could draw all of its tokens.
-    """
-    if len(passage) > _LONG_PASSAGE and not (options.get("summary_length") or reader.info.selector):
-        options["summary_length"] = limits.WINDOW_TOKENS
-    remembered = _long_readings if len(passage) > _LONG_PASSAGE else _short_readings
-    return remembered(reader, passage, question, **options)
-
-
-_short_readings = shared(Reader.read, kept=64)
-_long_readings = shared(Reader.read, kept=4)
-
-
-def menu(key: str, chosen: str, on_change: Callable[[str], Any], label: str = "Reader") -> None:
-    """The CAESARs and the server's own readers, with the comparison readers one step behind."""
-    others = comparisons()
-    first = [name for name in names() if name not in others]
-
-    def choose(name: str) -> None:
-        on_change(others[0] if name == _OTHERS else name)
-
-    options, lit = [*first, _OTHERS] if others else first, _OTHERS if chosen in others else chosen
-    st.segmented_control(label, options, default=lit, required=True, **bound.to(key, lit, choose))
-    if chosen in others:
-        st.selectbox(
-            f"{label}: one of the others",
-            others,
-            others.index(chosen),
-            format_func=lambda name: info(name).title,
-            label_visibility="collapsed",
-            filter_mode=None,
-            **bound.to(f"{key}-other", chosen, on_change),
-        )

@@ -28,10 +28,10 @@ def test_a_passage_outlives_the_cancelling_of_its_callback(app, monkeypatch, giv
     with monkeypatch.context() as patch:
         patch.setattr(current, "change", cancel)
         page.run()
-    assert page.session_state["work"].passage != STORY
+    assert page.session_state["in-use"].passage != STORY
     page._tree = held
     page.run()
-    assert page.session_state["work"].passage == bound(page, "passage").value == STORY
+    assert page.session_state["in-use"].passage == bound(page, "passage").value == STORY
 
 
 def test_a_file_removed_while_its_message_is_on_the_way_changes_nothing(app):

@@ -162,13 +162,11 @@ def test_a_checkpoint_that_goes_missing_goes_on_reading(app, offer, tmp_path):
     assert "Read by mine (" in shown(app())
 
 
-def test_the_comparison_readers_stand_one_step_behind_the_caesars(app):
+def test_one_menu_has_the_caesars_and_then_the_systems_before_them(app):
     page = app()
     menu = bound(page, "reader-in-use")
-    assert menu.options == ["caesar-context", "caesar", "Others"]
-    menu.set_value("Others").run()
-    assert len(bound(page, "reader-in-use-other").options) == len(readers.comparisons())
-    assert f"Read by {readers.comparisons()[0]}" in shown(page)
+    assert menu.options[:3] == list(readers.CAESARS) and "BiDAF" in menu.options
+    assert "Read by bidaf" in shown(menu.set_value("bidaf").run())
 
 
 @pytest.mark.parametrize("name", checkpoint.shipped())

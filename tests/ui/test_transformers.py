@@ -6,7 +6,7 @@ import pytest
 from caesar import Reader
 from caesar.analysis import blame, dependence
 from caesar.reader.backends import hub
-from caesar.server import jobs
+from caesar.server import jobs, readings
 from caesar.server.store import Store
 from caesar.ui import readers
 
@@ -63,7 +63,7 @@ def test_the_lesson_ends_with_it(app, offered):
 
 
 def test_a_long_passage_is_summarised_for_a_page(offered):
-    assert len(readers.read(offered, PASSAGE * 500, QUESTION).window) == 500
+    assert len(readings.read(offered, PASSAGE * 500, QUESTION).window) == 500
 
 
 def test_a_link_loads_no_model(app, tiny_transformer, monkeypatch):

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 import torch
+from cachetools import LRUCache, cached
 from torch import Tensor
 
 from caesar.model import architecture
@@ -19,12 +20,11 @@ from caesar.reader.backends.placement import Placement, array
 from caesar.reader.checkpoint import Card
 from caesar.reader.document import Document
 from caesar.reading import Array, ReaderInfo
-from caesar.system.sharing import shared
 from caesar.words.lexicon import Lexicon, pad, pad_vectors
 from caesar.words.vectors import fold
 
 _WIDTH_STEP = 8  # a CPU compiles kernels for each new shape, so few shapes are quicker
-_SHORT = 40  # tokens. Such texts are kept apart, so that questions do not push passages out.
+_WORDS_KEPT = 40_000  # with their vectors, which take about 60 MB
 
 
 def describe(card: Card) -> ReaderInfo:
@@ -114,7 +114,7 @@ def _context(network: Network, jobs: Sequence[Job], multiple: int) -> tuple[Tens
         return None
     texts = [_folded(job.passage, job.window) for job in jobs]
     texts += [_folded(job.question, range(len(job.question.tokens))) for job in jobs]
-    kept = {words: _kept[len(words) > _SHORT](transformer, words) for words in texts}
+    kept = {words: _kept(transformer, words) for words in texts}
     with ExitStack() as claims:
         for words in sorted(kept):  # one order for all, so that no two threads wait for each other
             if not kept[words].vectors:
@@ -130,11 +130,12 @@ class _Box:
     """For a text's vectors, so that it is read once, whatever is asked of it and by whom."""
 
     def __init__(self, transformer: Transformer, words: tuple[str, ...]) -> None:
+        self.words = len(words)
         self.vectors: list[Tensor] = []
         self.filling = threading.Lock()
 
 
-_kept = shared(_Box, kept=256), shared(_Box, kept=64)  # at most 15 and 50 MB
+_kept = cached(LRUCache(_WORDS_KEPT, lambda box: box.words), condition=threading.Condition())(_Box)
 
 
 def _folded(text: Document, indexes: Iterable[int]) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""The parts of the Compare page that put the readers to work."""
+"""The parts of the Compare page that put the readers to now."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -22,15 +22,9 @@ _GRID_NAMES: dict[Grid, str] = {
 }
 
 
-def title(name: str) -> str:
-    """As the reader menu has it."""
-    is_another = name in readers.comparisons() and not name.startswith("caesar")
-    return readers.info(name).title if is_another else name
-
-
 def read_with_all() -> dict[str, Reading]:
     """The work in hand as each reader reads it, by name. One that cannot load is left out."""
-    work, names, readings = current.work(), readers.names(), {}
+    now, names, readings = current.in_use(), readers.names(), {}
     faults, progress = st.container(), st.empty()
     try:
         for done, name in enumerate(names):
@@ -38,7 +32,7 @@ def read_with_all() -> dict[str, Reading]:
             try:
                 reader = readers.load(name)
             except InputError as error:
-                if name == work.reader:
+                if name == now.reader:
                     raise
                 with faults:
                     say.warning(f"The reader {name} is left out. {error}")
@@ -50,7 +44,7 @@ def read_with_all() -> dict[str, Reading]:
 
 
 def answers(readings: Mapping[str, Reading]) -> None:
-    titled = {title(name): reading for name, reading in readings.items()}
+    titled = {readers.title(name): reading for name, reading in readings.items()}
     widest = max(readings.values(), key=lambda reading: len(reading.window))
     text, verdicts = st.columns([3, 2], gap="large")
     with text:
@@ -83,7 +77,7 @@ def pair(readings: Mapping[str, Reading]) -> None:
                 f"{place.title()} reader",
                 names,
                 names.index(name),
-                format_func=title,
+                format_func=readers.title,
                 filter_mode=None,
                 width=240,
                 **bound.to(f"compare-{place}", name, partial(pick, place)),
@@ -101,7 +95,7 @@ def pair(readings: Mapping[str, Reading]) -> None:
                 required=True,
                 wrap=True,
             )
-    headings = [f"{title(name)}: {answer.plainly(readings[name])}" for name in chosen]
+    headings = [f"{readers.title(name)}: {answer.plainly(readings[name])}" for name in chosen]
     if grid:
         heading, how_to_read = token_charts.GRIDS[grid]
         scale = " Each is scaled to its own largest score." if grid == "affinity" else ""
@@ -115,7 +109,9 @@ def pair(readings: Mapping[str, Reading]) -> None:
     )
     with st.container(horizontal=True):
         for name in dict.fromkeys(chosen):
-            if st.button(f"Open {title(name)} on the Read page", icon=":material/arrow_forward:"):
+            if st.button(
+                f"Open {readers.title(name)} on the Read page", icon=":material/arrow_forward:"
+            ):
                 current.use_reader(name)
                 st.switch_page(ROOT / "pages" / "read.py")
 
@@ -127,6 +123,6 @@ def _picked(names: Sequence[str]) -> dict[str, str]:
         for name in set(chosen.values()) - set(names):
             say.warning(f"Part of this link was not used. There is no reader {name[:60]!r} here.")
     chosen = {place: name for place, name in chosen.items() if name in names}
-    first = chosen.get("first", current.work().reader)
+    first = chosen.get("first", current.in_use().reader)
     usual = min(names, key=lambda name: (name == first, name != _CAESARS_NEAREST))
     return {"first": first, "second": chosen.get("second", usual)}

@@ -5,9 +5,8 @@ from contextlib import suppress
 import streamlit as st
 
 from caesar.errors import InputError
-from caesar.server import probing
+from caesar.server import readings
 from caesar.ui import readers
-from caesar.ui.compare import comparison
 from caesar.ui.widgets import live, say
 from caesar.views import probes as view
 
@@ -29,7 +28,7 @@ def show() -> None:
     for done, name in enumerate(names):
         progress.progress(done / len(names), f"Probing reader {done + 1} of {len(names)}")
         with suppress(InputError):  # the top of the page says why it cannot be loaded
-            found[comparison.title(name)] = probing.results(readers.load(name))
+            found[readers.title(name)] = readings.probed(readers.load(name))
     progress.empty()
     cells = [(title, capability) for title, row in found.items() for capability in row]
     if not cells:

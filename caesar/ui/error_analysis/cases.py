@@ -14,7 +14,7 @@ from caesar.analysis.slicing import facets
 from caesar.analysis.slicing.results import Order
 from caesar.data.records import Record, counted
 from caesar.reader.reader import Reader
-from caesar.ui import readers
+from caesar.server import readings
 from caesar.ui.error_analysis import analyses, note_editor
 from caesar.ui.error_analysis.state import OpenAnalysis
 from caesar.ui.widgets import chart, dependence, live, result, say, stages
@@ -104,7 +104,7 @@ def opened(now: OpenAnalysis) -> None:
 
 
 def _examined(reader: Reader, setup: Setup, record: Record) -> Case:
-    return case.examine(reader, setup, record, readers.read)
+    return case.examine(reader, setup, record, readings.read)
 
 
 def _stand_in(setup: Setup) -> Reader | None:

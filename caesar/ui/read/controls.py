@@ -18,7 +18,7 @@ from caesar.views.charts import curves
 
 def questions() -> None:
     """Those asked before of this passage, and an example's further ones."""
-    now = current.work()
+    now = current.in_use()
     earlier = [question for question in now.asked if question != now.question]
     example = examples.of(now.passage)
     further = [q for q in example.more if q not in now.asked] if example else []
@@ -44,7 +44,7 @@ def _question_list(title: str, choices: Sequence[str], key: str) -> None:
 
 def settings() -> None:
     """The summariser's. One that is left alone follows the reader's own."""
-    now = current.work()
+    now = current.in_use()
     info = readers.info(now.reader)
 
     def keep(name: str, value: object) -> None:
@@ -75,7 +75,7 @@ def settings() -> None:
 
 def example_note(reading: Reading) -> None:
     """What an example shows, while the reader and settings are those that it was written for."""
-    now, example = current.work(), examples.of(reading.passage)
+    now, example = current.in_use(), examples.of(reading.passage)
     as_written = now.reader == readers.CAESARS[0] and not now.is_adjusted
     if example and example.question == reading.question and as_written:
         right = f" The right answer is “{example.answer}”." if example.fails else ""
@@ -84,7 +84,7 @@ def example_note(reading: Reading) -> None:
 
 def colophon(reading: Reading, linked: bool) -> None:
     """Who read this and where, and how to keep it."""
-    now = current.work()
+    now = current.in_use()
     adjusted = (
         f", with the selector {reading.selector} and the summary length {reading.summary_length}"
     )

@@ -50,10 +50,10 @@ def place(script: Script) -> Place:
 
 def scene(here: Place) -> Scene:
     """The text in use. A new text forgets what was picked in the last one."""
-    work, kept = current.work(), st.session_state.get("lesson-scene")
+    text, kept = current.in_use(), st.session_state.get("lesson-scene")
     offered = readers.transformers()
-    transformer = work.reader if work.reader in offered else next(iter(offered), None)
-    now = Scene(work.passage, work.question, readers.load, work.reader, transformer=transformer)
+    transformer = text.reader if text.reader in offered else next(iter(offered), None)
+    now = Scene(text.passage, text.question, readers.load, text.reader, transformer=transformer)
     if kept != now:
         kept = st.session_state["lesson-scene"] = now
         here.picks.clear()

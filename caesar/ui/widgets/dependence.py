@@ -1,12 +1,12 @@
 """The words that an answer depends on, for any reader."""
 
 import streamlit as st
+from cachetools.func import lru_cache
 
 from caesar.analysis import dependence
 from caesar.errors import InputError
 from caesar.reader.reader import Reader
 from caesar.reading import Reading
-from caesar.system.sharing import shared
 from caesar.ui.widgets import result, say
 from caesar.views.passage import Mark
 
@@ -20,7 +20,7 @@ _HOW_TO_READ = (
     "can each look unneeded."
 )
 
-_measured = shared(dependence.measure, kept=8)
+_measured = lru_cache(maxsize=8)(dependence.measure)
 
 
 @st.fragment

@@ -23,7 +23,7 @@ def example_menu() -> None:
         if example := by_name.get(name):
             current.change(passage=example.passage, question=example.question)
 
-    shown = examples.of(current.work().passage)
+    shown = examples.of(current.in_use().passage)
     name = shown.name if shown else _OWN_TEXT
     options = list(by_name) if shown else [_OWN_TEXT, *by_name]
     binding = bound.to("example", name, choose)
@@ -32,7 +32,7 @@ def example_menu() -> None:
 
 def form(height: int = 150) -> None:
     """The passage and the question. What a box holds is in use as soon as the box is left."""
-    now = current.work()
+    now = current.in_use()
     st.text_area(
         "Passage",
         now.passage,

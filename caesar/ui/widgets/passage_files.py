@@ -45,7 +45,7 @@ def source(*readings: Reading) -> None:
 
 
 def _in_use() -> Extract | None:
-    now = current.work()
+    now = current.in_use()
     return now.extract if now.extract and now.extract.text == now.passage else None
 
 
@@ -66,7 +66,7 @@ def _take_up() -> None:
     sound = {key: found for key, found in read.items() if isinstance(found, Extract)}
     if sound and (sound.keys() - earlier.keys() or _in_use()):
         try:
-            extract = current.work().extract = documents.join(list(sound.values()))
+            extract = current.in_use().extract = documents.join(list(sound.values()))
             current.change(passage=extract.text)
         except InputError as error:
             state[_FAULT] = str(error)
