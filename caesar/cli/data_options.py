@@ -29,6 +29,26 @@ class Layout(NamedTuple):
     answer_column: Annotated[str | None, typer.Option(help="The column of gold answers.")] = None
     start_column: Annotated[str | None, typer.Option(help="The column of gold offsets.")] = None
     id_column: Annotated[str | None, typer.Option(help="The column of ids.")] = None
+    prediction_column: Annotated[
+        str | None,
+        typer.Option(help="The column of a system's answers, or a path such as out.text."),
+    ] = None
+    verdict_column: Annotated[
+        str | None, typer.Option(help="The column that says whether each of those is right.")
+    ] = None
+    unanswerable_column: Annotated[
+        str | None, typer.Option(help="The column that marks questions with no answer.")
+    ] = None
+
+    @property
+    def chosen(self) -> dict[str, str]:
+        named = {role: getattr(self, f"{role}_column") for role in columns.ROLES}
+        return {role: column for role, column in named.items() if column is not None}
+
+    @property
+    def of_questions(self) -> "Layout":
+        """For DATA when the answers are in another file, which takes `chosen`."""
+        return self._replace(prediction_column=None, verdict_column=None)
 
 
 def with_layout(command: Callable[..., None]) -> Callable[..., None]:
@@ -47,10 +67,16 @@ def with_layout(command: Callable[..., None]) -> Callable[..., None]:
     return gathered
 
 
-def load(path: Path, layout: Layout) -> DataSet:
-    """Load a file and say what was read."""
-    named = {role: getattr(layout, f"{role}_column") for role in columns.ROLES}
-    chosen = {role: column for role, column in named.items() if column is not None}
-    data_set = loading.load(path, chosen, layout.sheet, layout.header_row)
+def load(path: Path, layout: Layout, needs_passage: bool = True) -> DataSet:
+    """Load a file, which may be a log, and say what was read."""
+    data_set = loading.load(path, layout.chosen, layout.sheet, layout.header_row, needs_passage)
     common.tell([data_set.summary, *data_set.notices])
     return data_set
+
+
+def load_for_reading(path: Path, layout: Layout) -> DataSet:
+    """As `load`, for a command that needs passages."""
+    data_set = load(path, layout)
+    readable = data_set.for_reading()
+    common.tell(readable.notices[len(data_set.notices) :])
+    return readable

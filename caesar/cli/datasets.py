@@ -8,8 +8,7 @@ import typer
 from caesar.cli import common
 from caesar.cli import data_options as options
 from caesar.data import predictions, scoring, squad
-from caesar.data.predictions import Guess, Predictions
-from caesar.data.records import DataSet
+from caesar.data.records import DataSet, Guess, Predictions
 from caesar.system import files
 
 
@@ -30,7 +29,7 @@ def evaluate(
     as_json: common.JsonOption = False,
 ) -> None:
     """Answer every question in a file, and print exact match and F1."""
-    data_set = options.load(data, layout)
+    data_set = options.load_for_reading(data, layout)
     if out is not None:
         files.check_destination(out, data)
     from caesar.analysis import cautions, outcomes
@@ -60,11 +59,14 @@ def evaluate(
 
 def score(
     data: options.Data,
-    answers: Annotated[
-        Path,
-        typer.Argument(metavar="PREDICTIONS", help='{"id": "answer"}, ranked lists, or a table.'),
-    ],
     layout: options.Layout,
+    answers: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="[PREDICTIONS]",
+            help='{"id": "answer"}, ranked lists, or a table. Leave it out if DATA is a log.',
+        ),
+    ] = None,
     odds: Annotated[
         Path | None,
         typer.Option("--no-answer-odds", help='{"id": number}, to find the best threshold.'),
@@ -72,8 +74,15 @@ def score(
     as_json: common.JsonOption = False,
 ) -> None:
     """Score any system's predictions. A missing one scores zero."""
-    given = predictions.of(answers, odds=odds)
-    data_set = options.load(data, layout)
+    if answers is None or answers.resolve() == data.resolve():
+        data_set = options.load(data, layout, needs_passage=False)
+        given = predictions.of(
+            data if data_set.is_export else predictions.of_log(data_set), odds=odds
+        )
+    else:
+        given = predictions.of(answers, odds=odds, chosen=layout.chosen)
+        data_set = options.load(data, layout.of_questions, needs_passage=False)
+        common.tell([given.summary])
     _print_scores(data_set, given, as_json)
 
 

@@ -29,7 +29,7 @@ def retention(
 ) -> None:
     """Measure how often the summary keeps the gold answer, in percent."""
     asked = [_length(part) for part in lengths.replace(",", " ").split() or [lengths]]
-    data_set = options.load(data, layout)
+    data_set = options.load_for_reading(data, layout)
     from caesar.analysis import retention as analysis
 
     records = analysis.join_articles(data_set.records) if join_articles else data_set.records

@@ -46,7 +46,7 @@ def train(
     if start_from:
         chosen = overrides.for_fine_tuning(chosen, checkpoint.card(start_from))
     chosen = overrides.override(chosen, settings or [])
-    data_sets = [options.load(path, layout) for path in data]
+    data_sets = [options.load_for_reading(path, layout) for path in data]
     out = out or _RUNS / f"my-{recipe}{checkpoint.SUFFIX}"
     for path in data:
         files.check_destination(out, path)
@@ -98,7 +98,7 @@ def rarity(
 
     for path in filter(None, (out, spellings)):
         files.check_destination(path, data)
-    dataset = options.load(data, layout)
+    dataset = options.load_for_reading(data, layout)
     held_out = corpus.held_out_articles(dataset.records, recipes.Recipe.held_out_share)
     passages = {r.passage for r in dataset.records if corpus.article(r) not in held_out}
     if spellings:

@@ -8,17 +8,14 @@ from itertools import accumulate, islice, zip_longest
 from unicodedata import normalize
 
 from caesar import limits
-from caesar.data import columns, golds, tables
+from caesar.data import chunks, columns, golds, nesting, tables, values
 from caesar.data.columns import Columns
-from caesar.data.records import DataSet, GoldAnswer, Record, Remark, counted
+from caesar.data.records import DataSet, GoldAnswer, Guess, Predictions, Record, Remark, counted
 from caesar.data.tables import Row, Table, text_of
 from caesar.errors import InputError
 from caesar.text import tokens as text
 
 _NOT_EXTRA = {"plausible_answers"}
-_YES = ("true", "yes", "1", "1.0")
-_MARKERS = ("ANSWERNOTFOUND", "CANNOTANSWER")
-"""SubjQA and QuAC end each passage with one, and give it as the gold where there is no answer."""
 _TOO_MANY_GOLDS = f"it has more than {golds.MOST_GOLDS} gold answers"
 _PLACES_NAMED = 12
 
@@ -27,15 +24,18 @@ class _UnusableError(Exception):
     """Why a row is skipped."""
 
 
-def build(table: Table, chosen: Mapping[str, str], name: str) -> DataSet:
-    """`chosen` is as for `columns.resolve`."""
+def build(table: Table, chosen: Mapping[str, str], name: str, needs_passage: bool) -> DataSet:
+    """`chosen` and `needs_passage` are as for `loading.load`."""
     if all(row.fault for row in table.rows):
         raise _nothing_read(
             name, _summed_up([Remark(r.place, "Skipped", r.fault) for r in table.rows])
         )
-    roles = columns.resolve(table, chosen, name)
+    for path in chosen.values():
+        table = nesting.with_path(table, path)
+    roles = columns.resolve(table, chosen, name, needs_passage)
     builder = _Builder(table, roles)
-    rows = list(builder.filled_down()) if table.is_spreadsheet else table.rows
+    fills_down = table.is_spreadsheet and roles.passage and not builder.may_lack_passage
+    rows = list(builder.filled_down()) if fills_down else table.rows
     shared = [roles.passage, roles.title, roles.id, *builder.extras]
     _check_size(rows, [*shared, *(answer for answer, _ in roles.answers)], name)
     for row in rows:
@@ -51,24 +51,36 @@ def build(table: Table, chosen: Mapping[str, str], name: str) -> DataSet:
             "No column is named like a gold answer. If one holds it, choose it or name it with "
             "--answer-column."
         )
-    return DataSet(name, builder.records, notices, builder.remarks, table.is_export)
+    log = None
+    if roles.prediction:
+        read = {role: roles.used[role] for role in ("prediction", "verdict") if role in roles.used}
+        log = Predictions(name, builder.said, verdicts=builder.verdicts, columns=read)
+    choices = () if log else roles.predictions
+    records, remarks = builder.records, builder.remarks
+    return DataSet(name, records, notices, remarks, table.is_export, log, roles.used, choices)
 
 
 class _Builder:
     def __init__(self, table: Table, roles: Columns) -> None:
         self.rows = table.rows
+        self.is_spreadsheet = table.is_spreadsheet
         self.roles = roles
-        used = {roles.passage, roles.question, roles.id, roles.title, roles.impossible, *_NOT_EXTRA}
+        used = {*roles.used.values(), roles.title, *roles.predictions, *_NOT_EXTRA}
         used.update(*roles.answers)
         self.extras = [column for column in table.columns if column not in used]
         self.records: list[Record] = []
+        self.said: dict[str, tuple[Guess, ...]] = {}
+        self.verdicts: dict[str, bool] = {}
+        self.is_retrieved = columns.is_retrieved(roles.passage)
+        is_bare = roles.passage not in table.filled and bool(table.is_export or roles.predictions)
+        self.may_lack_passage = not roles.passage or self.is_retrieved or is_bare
         self.remarks = list(table.remarks)
-        self.passages: dict[str, str] = {}  # so that a repeated passage is checked and kept once
+        self.passages = {"": ""}  # so that a repeated passage is checked and kept once
         self.given_ids = {text_of(row.cells.get(roles.id)).strip() for row in table.rows}
         self.uses: Counter[str] = Counter()
-        self.first_rows: dict[tuple[str, str, str], int] = {}
+        self.first_rows: dict[tuple[object, ...], int] = {}
         answers = (row.cells.get(answer) for row in table.rows for answer, _ in roles.answers)
-        self.may_list_none = not roles.impossible and not all(map(golds.lists_none, answers))
+        self.may_list_none = not roles.unanswerable and not all(map(golds.lists_none, answers))
 
     def filled_down(self) -> Iterator[Row]:
         """A passage written once, beside or above its first question, serves those below it."""
@@ -99,39 +111,101 @@ class _Builder:
             raise _UnusableError(row.fault)
         if all(text.is_blank(text_of(cells.get(c))) for c in (roles.question, roles.passage)):
             raise _UnusableError("the question and the passage are empty")
-        passage = _field("passage", cells.get(roles.passage), limits.PASSAGE_CHARACTERS)
-        if passage not in self.passages:
-            _check_unicode(passage)
-            self.passages[passage] = _unmarked(passage)
-        marked, passage = passage, self.passages[passage]
+        marked, places = self._passage(cells.get(roles.passage))
+        passage = self.passages[marked]
         question = _field(
             "question", _unpadded(cells.get(roles.question)), limits.QUESTION_CHARACTERS
         )
         given_id, title = (text_of(cells.get(column)).strip() for column in (roles.id, roles.title))
         labels = ((column, text_of(cells.get(column)).strip()) for column in self.extras)
         extra = {column: normalize("NFC", label) for column, label in labels if label}
-        unanswerable = text_of(cells.get(roles.impossible)).strip().lower() in _YES
-        claims = (
-            [] if unanswerable else list(islice(self._claims(row, marked), golds.MOST_GOLDS + 1))
-        )
+        claims = list(islice(self._claims(row, marked), golds.MOST_GOLDS + 1))
         if len(claims) > golds.MOST_GOLDS:
             raise _UnusableError(_TOO_MANY_GOLDS)
         _check_unicode(
             question, given_id, title, *extra, *extra.values(), *(c.text for c in claims)
         )
-        real = [claim for claim in claims if claim.text.strip() not in _MARKERS]
-        answers = self._golds(real, passage, row.place)
-        unanswerable = not answers and (unanswerable or bool(claims) or self._lists_none(row))
-        record = Record(given_id, passage, question, answers, title, extra, unanswerable)
-        asked = given_id, passage, question.strip()
+        real = [claim for claim in claims if not golds.says_none(claim, passage)]
+        answers = self._golds(real, passage, row.place, bool(passage) and places is None)
+        is_marked = self._is_marked(row, bool(answers))
+        unanswerable = not answers and (is_marked or bool(claims) or self._lists_none(row))
+        if claims and not answers and not is_marked and marked == passage:
+            reason = (
+                f"the gold {claims[0].text.strip()!r} was read as saying that there is no answer"
+            )
+            self.remarks.append(Remark(row.place, "Repaired", reason))
+        record = Record(given_id, passage, question, answers, title, extra, unanswerable, places)
+        said = self._said(row)
+        asked = (
+            given_id,
+            passage,
+            question.strip(),
+            None if said is None else (said, *extra.values()),
+        )
         if given_id and asked in self.first_rows:
             self._join(self.first_rows[asked], record, row.place)
-        else:
-            self.first_rows[asked] = len(self.records)
-            identifier = self._identifier(given_id, passage, question, row.place)
-            self.records.append(
-                record if identifier == given_id else replace(record, id=identifier)
-            )
+            return
+        self.first_rows[asked] = len(self.records)
+        # Two systems retrieve different chunks for one question, which must keep its id.
+        identifier = self._identifier(given_id, "" if places else passage, question, row.place)
+        self.records.append(record if identifier == given_id else replace(record, id=identifier))
+        if said is not None:
+            self.said[identifier] = (Guess(said),)
+        if (verdict := self._verdict(row)) is not None:
+            self.verdicts[identifier] = verdict
+
+    def _passage(self, cell: object) -> tuple[str, tuple[tuple[int, int], ...] | None]:
+        """As the file has it, and the places of its chunks."""
+        places = None
+        if (found := chunks.of(cell, self.is_retrieved)) is not None:
+            cell, places = chunks.joined(found)
+        may_lack = self.may_lack_passage or places is not None or bool(self.roles.predictions)
+        if may_lack and text.is_blank(text_of(cell)):
+            return "", None if places is None else ()
+        passage = _field("passage", cell, limits.PASSAGE_CHARACTERS)
+        if passage not in self.passages:
+            _check_unicode(passage)
+            kept = passage if places else golds.unmarked(passage)
+            self.passages[passage] = _field("passage", kept, len(passage))
+        return passage, places
+
+    def _is_marked(self, row: Row, has_gold: bool) -> bool:
+        """As having no answer."""
+        if not (column := self.roles.unanswerable):
+            return False
+        is_marked = columns.has_no_answer(column, row.cells.get(column))
+        if is_marked is None:
+            self._flag_unread(row, column)
+        elif is_marked and has_gold:
+            reason = "it is marked as having no answer, yet has a gold answer, which is scored"
+            self.remarks.append(Remark(row.place, "Flagged", reason))
+        return bool(is_marked)
+
+    def _said(self, row: Row) -> str | None:
+        """A log's answer, or the first of several. None is missing, and "" declines."""
+        cell = row.cells.get(self.roles.prediction)
+        while isinstance(cell, list | dict):
+            if isinstance(cell, dict) and not cell.keys() & {"text", "answer", "content"}:
+                raise _UnusableError("the system's answer is not text: give the path to it")
+            names = ("text", "answer", "content")
+            inner = cell if isinstance(cell, list) else [cell[n] for n in names if n in cell]
+            cell = inner[0] if inner else ""
+        if cell is None and not (self.roles.prediction and self.is_spreadsheet):
+            return None
+        return text_of(cell).strip().encode(errors="replace").decode()
+
+    def _verdict(self, row: Row) -> bool | None:
+        if not (column := self.roles.verdict):
+            return None
+        if (verdict := columns.verdict(row.cells.get(column))) is None:
+            self._flag_unread(row, column)
+        return verdict
+
+    def _flag_unread(self, row: Row, column: str) -> None:
+        if not values.is_blank(cell := row.cells.get(column)):
+            value = text_of(cell).strip()[:20]
+            reason = f"{value!r} in {column!r} is neither a yes nor a no, so it was read as empty"
+            self.remarks.append(Remark(row.place, "Flagged", reason))
 
     def _join(self, index: int, later: Record, place: str) -> None:
         """Labelling tools write a row for each gold answer."""
@@ -156,10 +230,11 @@ class _Builder:
             yield from golds.claims(row.cells.get(answer), row.cells.get(start), passage)
 
     def _golds(
-        self, claims: Sequence[golds.Claim], passage: str, place: str
+        self, claims: Sequence[golds.Claim], passage: str, place: str, are_quoted: bool
     ) -> tuple[GoldAnswer, ...]:
+        """A gold that retrieved chunks lack is no fault of the file's."""
         located = [golds.locate(claim, passage) for claim in dict.fromkeys(claims)]
-        remarks = dict.fromkeys(remark for _, remark in located if remark)
+        remarks = dict.fromkeys(remark for _, remark in located if remark and are_quoted)
         self.remarks += [Remark(place, *remark) for remark in remarks]
         return tuple(dict.fromkeys(gold for gold, _ in located))
 
@@ -192,13 +267,6 @@ def _check_size(rows: Sequence[Row], shared: Sequence[str], name: str) -> None:
             f"{name} is too large: with each passage counted once for each of its questions, the "
             f"limit is {tables.MOST_CHARACTERS:,} characters. Split it into smaller files."
         )
-
-
-def _unmarked(passage: str) -> str:
-    for marker in _MARKERS:
-        if passage.rstrip().endswith(marker):
-            return _field("passage", passage.rstrip().removesuffix(marker).rstrip(), len(passage))
-    return passage
 
 
 def _unpadded(question: object) -> object:

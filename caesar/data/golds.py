@@ -1,13 +1,12 @@
 """Gold answers: taking them out of a cell, and finding each in its passage."""
 
-import ast
 import re
 from collections.abc import Iterator
 from itertools import islice, zip_longest
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from caesar.data import metrics
+from caesar.data import metrics, values
 from caesar.data.records import GoldAnswer
 from caesar.data.tables import text_of
 
@@ -15,13 +14,19 @@ MOVED = "Repaired", "the gold answer's offset was wrong, and was moved to the ne
 RESPELT = "Repaired", "the gold answer's case, spacing or accents were matched to the passage's"
 ABSENT = "Flagged", "the gold answer is not in the passage, though it is still scored"
 
-MOST_GOLDS = 50
+MOST_GOLDS = 400  # TriviaQA lists hundreds of aliases
 _MOST_PLACES = 1_000
 _LONGEST_LITERAL = 20_000
 _LONGEST_TYPESET = 300
 _LETTERS = re.compile(f"{'|'.join(metrics.LIGATURES.values())}|.", re.DOTALL)
-_LITERAL = re.compile(r"""\[\s*(\]|['"{])|\{\s*['"]""")
-_NUMPY_ARRAY = re.compile(r"array\((\[.*?\])(,\s*dtype=[^)]*)?\)", re.DOTALL)
+_NUMBERS = re.compile(r"\[ *-?[\d.]+(,? +-?[\d.]+)*\]")
+_MARKERS = ("ANSWERNOTFOUND", "CANNOTANSWER")
+"""SubjQA and QuAC end each passage with one, and give it as the gold where there is no answer."""
+_NO_ANSWER = re.compile(
+    r"\W*(n/?a|n\.a|no.?answer( given| found)?|unanswerable|impossible|not answer(able|ed)"
+    r"|cannot be answered|not (stated|mentioned|given|said|found|applicable|in (the )?\w+))\W*",
+    re.IGNORECASE,
+)
 _SEPARATORS = ("|", "\n", ";")
 
 
@@ -52,6 +57,20 @@ def claims(answer: Any, start: Any, passage: str) -> Iterator[Claim]:
             yield from claims(each, its_start, passage)
     elif text_of(answer).strip():
         yield Claim(text_of(answer), _offset(next(iter(_listed(start)), None)))
+
+
+def says_none(claim: Claim, passage: str) -> bool:
+    """Whether a gold is a way to write that there is no answer, and not words of the passage."""
+    text = claim.text.strip()
+    if text in _MARKERS:
+        return True
+    is_phrase = len(text) < 40 and _NO_ANSWER.fullmatch(text)
+    return bool(is_phrase) and not re.search(rf"(?<!\w){re.escape(text)}(?!\w)", passage, re.I)
+
+
+def unmarked(passage: str) -> str:
+    marker = next((marker for marker in _MARKERS if passage.rstrip().endswith(marker)), "")
+    return passage.rstrip().removesuffix(marker).rstrip() if marker else passage
 
 
 def lists_none(answer: Any) -> bool:
@@ -128,11 +147,10 @@ def _unpack(text: str, passage: str) -> Any:
     """Several answers in one cell: as JSON or Python prints them, or with a separator."""
     if text in passage or len(text) > _LONGEST_LITERAL:
         return text
-    if _LITERAL.match(text):
-        try:
-            return ast.literal_eval(_NUMPY_ARRAY.sub(r"\1", text))
-        except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
-            return text
+    if (value := values.unprinted(text)) is not text:
+        return value
+    if _NUMBERS.fullmatch(text):
+        return re.split(r",? +", text[1:-1].strip())
     for separator in _SEPARATORS:
         parts = [part.strip() for part in text.split(separator) if part.strip()]
         if len(parts) > 1 and (separator == "|" or all(part in passage for part in parts)):

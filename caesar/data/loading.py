@@ -17,19 +17,27 @@ from caesar.system import files
 SAVED_ANALYSIS = b'{"format":"caesar-analysis"'  # how one opens, once unpacked
 
 
-def of(data: Any) -> DataSet:
-    """From a path, a DataFrame, a list of dicts, or anything else that JSON would hold."""
+def of(data: Any, chosen: Mapping[str, str] | None = None, needs_passage: bool = True) -> DataSet:
+    """From a path, a DataFrame, a list of dicts, or anything else that JSON would hold.
+
+    A log holds a system's answers too, and needs no passage:
+
+    >>> log = of([{"id": "a", "question": "When?", "reference": "1314", "response": "In 1314."}])
+    >>> log.records[0].passage, log.predictions.answers
+    ('', {'a': 'In 1314.'})
+    """
     if isinstance(data, DataSet):
         return data
     if isinstance(data, str | os.PathLike):
-        return load(Path(data))
+        return load(Path(data), chosen, needs_passage=needs_passage)
     name = "The data"
     with within_depth(name):
         if not isinstance(value := tables.plain(data), list | dict):
             raise InputError(
                 f"{name} must be a path, a DataFrame or a list of dicts, not {type(data).__name__}."
             )
-        return from_sheets(_laid_out({"": json_files.table([("", value)], name)}, name), name)
+        sheets = _laid_out({"": json_files.table([("", value)], name)}, name)
+        return from_sheets(sheets, name, chosen, needs_passage=needs_passage)
 
 
 def load(
@@ -37,13 +45,15 @@ def load(
     chosen: Mapping[str, str] | None = None,
     sheet: str | None = None,
     header_row: int | None = None,
+    needs_passage: bool = True,
 ) -> DataSet:
     """The questions in a file. The other arguments are for a table whose layout is not plain.
 
-    `chosen` names the column for any of `columns.ROLES`. `header_row` is 0 if there is no header.
+    `chosen` gives a name or a dotted path for any of `columns.ROLES`. `header_row` is 0 if there is
+    no header. A log never `needs_passage`, so call `DataSet.for_reading` before a reader sees one.
     """
     sheets = read_sheets(read_bytes(path), path.name, header_row)
-    return from_sheets(sheets, path.name, chosen, sheet)
+    return from_sheets(sheets, path.name, chosen, sheet, needs_passage)
 
 
 def read_sheets(data: bytes, name: str, header_row: int | None = None) -> dict[str, Table]:
@@ -73,17 +83,18 @@ def from_sheets(
     name: str,
     chosen: Mapping[str, str] | None = None,
     sheet: str | None = None,
+    needs_passage: bool = True,
 ) -> DataSet:
     title = _choose_sheet(sheets, sheet, name)
     with within_depth(name):
-        data_set = building.build(sheets[title], chosen or {}, name)
+        data_set = building.build(sheets[title], chosen or {}, name, needs_passage)
     if len(sheets) == 1:
         return data_set
     return replace(data_set, notices=[f"Read only the sheet {title!r}.", *data_set.notices])
 
 
 def likely_sheets(sheets: Mapping[str, Table]) -> list[str]:
-    """Those with passage and question columns, or all if none has."""
+    """Those with a header of questions, or all if none has."""
     return [t for t, table in sheets.items() if columns.is_header(table.columns)] or list(sheets)
 
 
@@ -106,7 +117,9 @@ def _choose_sheet(sheets: Mapping[str, Table], sheet: str | None, name: str) -> 
         titles = [title for title in sheets if title.strip().lower() == sheet.strip().lower()]
     if len(titles) != 1:
         raise columns.UnclearError(
-            f"Choose one of the sheets of {name} with --sheet: {', '.join(map(repr, sheets))}."
+            f"Choose one of the sheets of {name} with --sheet: {', '.join(map(repr, sheets))}.",
+            "sheet",
+            list(sheets),
         )
     return titles[0]
 

@@ -12,4 +12,4 @@ NAME = "Practice set (model-written, model-labelled; not a benchmark)"
 
 @cache
 def load() -> DataSet:
-    return replace(loading.load(ASSETS / "practice.json"), name=NAME)
+    return replace(loading.load(ASSETS / "practice.json"), name=NAME, columns={})

@@ -3,74 +3,50 @@
 import json
 import math
 import os
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from caesar.data import columns, formats, loading, tables
+from caesar.data import columns, formats, loading, nesting, tables, values
 from caesar.data.formats import exported, json_files
-from caesar.data.records import Record, counted
-from caesar.data.tables import File, text_of
+from caesar.data.records import DataSet, Guess, Predictions, Record, counted
+from caesar.data.tables import File, Row, Table, text_of
 from caesar.errors import InputError
 from caesar.reading import Reading
 
-_NAMES = {  # for each field, the names that it goes by, the surest first
-    "id": (r"id", r"(q|qas?|question|example|u)id"),
-    "text": (
-        r"(pred|predicted|predictions?)(answer)?(text|string)?|(model|system)(answer|output)",
-        r"answers?(text)?",
-        r"text|span|output",
-    ),
-    "score": (r"probability|prob|confidence", r"(answer|span)?score"),
+_NAMES = {  # for each field but the answer itself, the names that it goes by, the surest first
+    "id": (r"customid", r"id", r"(q|qas?|question|example|u)id"),
+    "score": (r"probability|prob|confidence", r"(answer|span|pred|prediction)?score"),
     "start": (r"(pred|predicted|prediction)start", r"(answer)?start(char)?"),
     "odds": (r"(noanswer|noans|null|na)(probability|probs?|odds|score)|scorediff",),
     "rank": (r"rank",),
+    "system": (r"(system|model|run)(name|id)?",),
 }
+_MAYBE_SAID = (r"answers?(text)?", r"text|span|content")
+_NUMBERS = ("score", "start", "odds", "rank")
+_OF_ANSWERS = ("prediction", "verdict")
 _WIDEST = 2 * tables.MOST_COLUMNS
 _FORMS = 'Give JSON as {"id": "answer", …}, or a table with the columns id and prediction.'
 
 
-class Guess(NamedTuple):
-    text: str
-    """Empty where the system declines to answer."""
-    score: float | None = None
-    """The system's own, on its own scale."""
-    start: int | None = None
+def of(
+    given: Any,
+    records: Sequence[Record] = (),
+    odds: Any = None,
+    chosen: Mapping[str, str] | None = None,
+) -> Predictions:
+    """From a path, a dict, a DataFrame, a list of dicts, or an answer for each of `records`.
 
-
-@dataclass(frozen=True)
-class Predictions:
-    name: str
-    ranked: Mapping[str, tuple[Guess, ...]]
-    """By id, the best first. None is empty."""
-    odds: Mapping[str, float] = field(default_factory=dict)
-    """By id: the higher, the surer the system is that there is no answer."""
-    notices: Sequence[str] = ()
-    verdicts: Mapping[str, bool] = field(default_factory=dict)
-    """By id: someone else's word on whether the answer is right, for `scoring.verdict`."""
-
-    @cached_property
-    def answers(self) -> dict[str, str]:
-        return {identifier: guesses[0].text for identifier, guesses in self.ranked.items()}
-
-    def with_odds(self, odds: Mapping[str, float], name: str) -> "Predictions":
-        if self.ranked.keys().isdisjoint(odds):
-            raise InputError(
-                f"No id in {name} is an id in {self.name}. Give the odds from the same run."
-            )
-        return replace(self, odds=odds)
-
-
-def of(given: Any, records: Sequence[Record] = (), odds: Any = None) -> Predictions:
-    """From a path, a dict, a DataFrame, a list of dicts, or an answer for each of `records`."""
+    `chosen` may give the column, or the dotted path, of "prediction" and of "verdict". Without it,
+    a file that can be read in two ways raises `columns.UnclearError`, which has the choices.
+    """
     if isinstance(given, Predictions):
         found = given
     elif isinstance(given, str | os.PathLike):
-        found = load(Path(given))
+        found = load(Path(given), chosen)
     else:
         value = tables.plain(given)
         if isinstance(value, list) and all(isinstance(each, str | Reading) for each in value):
@@ -80,7 +56,7 @@ def of(given: Any, records: Sequence[Record] = (), odds: Any = None) -> Predicti
                     f"{counted(len(records), 'question')}. Give one for each, or a dict by id."
                 )
             value = {record.id: _said(each) for record, each in zip(records, value, strict=True)}
-        found = _predictions(value, "The set of predictions")
+        found = _predictions(value, "The set of predictions", chosen or {})
     if isinstance(odds, str | os.PathLike):
         name = Path(odds).name
         return found.with_odds(parse_odds(loading.read_bytes(Path(odds)), name), name)
@@ -88,12 +64,31 @@ def of(given: Any, records: Sequence[Record] = (), odds: Any = None) -> Predicti
     return found if odds is None else found.with_odds(_odds(tables.plain(odds), name), name)
 
 
-def load(path: Path) -> Predictions:
-    return parse(loading.read_bytes(path), path.name)
+def of_log(log: DataSet) -> Predictions:
+    """The answers that a file of questions holds itself."""
+    if log.prediction_choices:
+        raise columns.unclear(log.name, "prediction", log.prediction_choices)
+    if log.predictions is None:
+        raise columns.UnclearError(
+            f"No column of {log.name} is named like a system's answers. Give a file of "
+            "predictions too, or name the column with --prediction-column.",
+            "prediction",
+            list(dict.fromkeys(column for record in log.records for column in record.extra)),
+        )
+    return log.predictions
 
 
-def parse(data: bytes, name: str) -> Predictions:
-    return _predictions(_value(data, name), name)
+def without_answers(chosen: Mapping[str, str]) -> dict[str, str]:
+    """The choices that are about the questions, when the answers are in another file."""
+    return {role: column for role, column in chosen.items() if role not in _OF_ANSWERS}
+
+
+def load(path: Path, chosen: Mapping[str, str] | None = None) -> Predictions:
+    return parse(loading.read_bytes(path), path.name, chosen)
+
+
+def parse(data: bytes, name: str, chosen: Mapping[str, str] | None = None) -> Predictions:
+    return _predictions(_value(data, name), name, chosen or {})
 
 
 def parse_odds(data: bytes, name: str) -> dict[str, float]:
@@ -114,7 +109,7 @@ def _value(data: bytes, name: str) -> Any:
     with loading.within_depth(name):
         if formats.kind(file) is json_files and not json_files.is_lines(file):
             return json_files.parse(file.text, name)
-        found = list(formats.sheets(file).values())
+        found = list(map(nesting.flattened, formats.sheets(file).values()))
         top = (row for table in found if table.is_spreadsheet for row in table.rows[:30])
         header = next((row for row in top if _is_header(row.cells.values())), None)
         if header and not any(_is_header(table.columns) for table in found):  # it is under a title
@@ -124,45 +119,145 @@ def _value(data: bytes, name: str) -> Any:
     if table is None:
         raise _not_predictions(name)
     if exported.recognise(table):
-        table = exported.unguarded(table)
+        kept = [c for c in table.columns if c not in ("accepted", "second_prediction")]
+        table = exported.unguarded(replace(table, columns=kept))
     if faulty := next((row for row in table.rows if row.fault), None):
         raise InputError(f"{name} cannot be read at {faulty.place}: {faulty.fault}. Mend it there.")
     return [dict.fromkeys(table.columns) | dict(row.cells) for row in table.rows]
 
 
 def _is_header(names: Iterable[str]) -> bool:
-    found = _fields(tuple(names))
-    return "id" in found and len(found) > 1
+    return "id" in _fields(keys := tuple(names)) and len(keys) > 1
 
 
-def _predictions(value: Any, name: str) -> Predictions:
+def _predictions(value: Any, name: str, chosen: Mapping[str, str]) -> Predictions:
     if isinstance(value, dict) and _are_odds(list(value.values())):
         raise InputError(
             f"{name} holds a number for each question, so it is a file of no-answer odds and not "
             "of answers. Give it beside the predictions, as --no-answer-odds. If the numbers are "
             "the answers, put each in quotation marks."
         )
-    ranked: dict[str, list[tuple[float, Guess]]] = defaultdict(list)
-    odds, repeats = {}, 0
-    for identifier, entry in _entries(value, name):
-        cells = _cells(entry)
-        repeats += identifier in ranked and not cells.keys() & {"rank", "score"}
-        rank = _number(cells["rank"]) if "rank" in cells else -(_number(cells.get("score")) or 0)
-        ranked[identifier] += [(rank or 0, guess) for guess in _guesses(entry, name) or [Guess("")]]
-        if (number := _number(cells.get("odds"))) is not None:
-            odds[identifier] = number
-    best_first = {
-        identifier: tuple(guess for _, guess in sorted(guesses, key=lambda pair: pair[0]))
-        for identifier, guesses in ranked.items()
-    }
-    told = f"{name} repeats an id {counted(repeats, 'time')}: the first answer of each is scored."
-    return Predictions(name, best_first, odds, [told] if repeats else [])
+    entries = _entries(value, name)
+    objects = [Row(id_, entry) for id_, entry in entries if isinstance(entry, dict)]
+    with loading.within_depth(name):
+        table = nesting.flattened(Table.of(objects))
+    tables.check_size(name, columns=len(table.columns) if len(table.columns) > _WIDEST else 0)
+    paths = {role: chosen[role] for role in _OF_ANSWERS if role in chosen}
+    for path in paths.values():
+        table = nesting.with_path(table, path)
+    roles = _roles(table, paths, name) if objects or paths.get("prediction") else {}
+    rows: dict[str, list[Mapping[str, Any]]] = defaultdict(list)
+    in_order = iter(table.rows)
+    for identifier, entry in entries:
+        cells = next(in_order).cells if isinstance(entry, dict) else None
+        row = (
+            {"prediction": entry} if cells is None else {r: cells.get(c) for r, c in roles.items()}
+        )
+        rows[identifier].append(row)
+    ranked, odds, verdicts = {}, {}, {}
+    for identifier, each in rows.items():
+        each = _best_first(each, identifier, name)
+        ranked[identifier] = tuple(guess for row in each for guess in _row_guesses(row, name))
+        if found := [n for row in each if (n := values.number(row.get("odds"))) is not None]:
+            odds[identifier] = found[0]
+        if (verdict := columns.verdict(each[0].get("verdict"))) is not None:
+            verdicts[identifier] = verdict
+    told = _unread(table, roles, name)
+    read = {role: column for role, column in roles.items() if role != "system"}
+    return Predictions(name, ranked, odds, told, verdicts, read)
+
+
+def _roles(table: Table, chosen: Mapping[str, str], name: str) -> dict[str, str]:
+    settled = {role: columns.find(path, table.columns, name) for role, path in chosen.items()}
+    roles = _fields(tuple(c for c in table.columns if c not in settled.values()))
+    said = settled.get("prediction") or _answer_column(table, roles, name)
+    found = columns.candidates(table, settled | {"prediction": said})["verdict"]
+    if len(found) > 1:
+        raise columns.unclear(name, "verdict", found)
+    return {"prediction": said} | roles | ({"verdict": found[0]} if found else {})
+
+
+def _answer_column(table: Table, roles: Mapping[str, str], name: str) -> str:
+    """A file of predictions often has the golds too, and under a name such as `answer`."""
+    names = table.columns
+    found = columns.named("prediction", names)
+    for pattern in _MAYBE_SAID:
+        found = found or [column for column in names if columns.fits(pattern, column)]
+    others = [c for c in names if c not in (*found, *roles.values()) and not columns.has_role(c)]
+    is_settled = columns.named("prediction", names) or any(map(columns.is_surely_gold, names))
+    if found and not is_settled:
+        are_numbers = _holds_numbers(table, found[0])
+        found += [c for c in others if _may_be_answers(table, c, are_numbers)]
+        is_questions = all(columns.named(role, names) for role in ("question", "passage"))
+        if len(found) == 1 and is_questions and "score" not in roles:
+            raise _not_predictions(name)
+    if not (found or others):
+        raise _not_predictions(name)
+    if len(found) != 1:
+        raise columns.unclear(name, "prediction", found or others, "" if found else _FORMS)
+    return found[0]
+
+
+def _holds_numbers(table: Table, column: str) -> bool:
+    return all(values.is_blank(c) or values.number(c) is not None for c in table.cells(column))
+
+
+def _may_be_answers(table: Table, column: str, are_numbers: bool) -> bool:
+    """Not a flag, a measurement beside answers in words, or one label for all the rows."""
+    cells = list(table.cells(column))
+    is_constant = len(cells) > 2 and all(cell == cells[0] for cell in cells)
+    is_measure = columns.fits(r"\w*(start|end|logit|index|score)\w*", column)
+    is_measure = is_measure or (not are_numbers and _holds_numbers(table, column))
+    return not (is_constant or is_measure) and any(cell and cell is not True for cell in cells)
+
+
+def _best_first(
+    rows: Sequence[Mapping[str, Any]], identifier: str, name: str
+) -> Sequence[Mapping[str, Any]]:
+    """The rows of one id, by rank or else by score. One with neither comes last."""
+    if all(row["prediction"] == rows[0]["prediction"] for row in rows):
+        return rows[:1]
+    which = f"the id {identifier[:40]!r}"
+    if len(systems := dict.fromkeys(text_of(row.get("system")) for row in rows)) > 1:
+        raise InputError(
+            f"{name} has answers from {columns.listed(systems)} for {which}. Give each system a "
+            "file of its own."
+        )
+    for role, sign in (("rank", 1), ("score", -1)):
+        numbers = [values.number(row.get(role)) for row in rows]
+        for row, number in zip(rows, numbers, strict=True):
+            if number is None and not values.is_blank(row.get(role)):
+                raise InputError(
+                    f"{name} has the {role} {text_of(row[role])[:20]!r} for {which}, which is not "
+                    "a number, so its answers cannot be ranked. Mend it there."
+                )
+        if any(number is not None for number in numbers):
+            keys = [math.inf if number is None else sign * number for number in numbers]
+            return [rows[index] for index in sorted(range(len(rows)), key=keys.__getitem__)]
+    raise InputError(
+        f"{name} has different answers for {which}, and nothing to rank them by. Keep one of "
+        "them, or add a column called rank or score."
+    )
+
+
+def _unread(table: Table, roles: Mapping[str, str], name: str) -> list[str]:
+    """A notice for each column of numbers or verdicts that has a value of another kind."""
+    told = []
+    for role in (role for role in (*_NUMBERS, "verdict") if role in roles):
+        read = columns.verdict if role == "verdict" else values.number
+        cells = ((row.place, row.cells.get(roles[role])) for row in table.rows)
+        if odd := [(i, c) for i, c in cells if not values.is_blank(c) and read(c) is None]:
+            told.append(
+                f"{name} has {counted(len(odd), 'value')} in {roles[role]!r} that could not be "
+                f"read, such as {text_of(odd[0][1])[:20]!r} for the id {odd[0][0][:40]!r}."
+            )
+    return told
 
 
 def _odds(value: Any, name: str) -> dict[str, float]:
     odds = {}
     for identifier, entry in _entries(value, name):
-        number = _number(_cells(entry).get("odds") if isinstance(entry, dict) else entry)
+        number = values.number(_cells(entry).get("odds") if isinstance(entry, dict) else entry)
         if number is None:
             raise InputError(
                 f"{name} has no number for the id {identifier[:40]!r}. No-answer odds are JSON as "
@@ -172,31 +267,50 @@ def _odds(value: Any, name: str) -> dict[str, float]:
     return odds
 
 
-def _entries(value: Any, name: str) -> Iterator[tuple[str, Any]]:
+def _entries(value: Any, name: str) -> list[tuple[str, Any]]:
     """Each id, with all that is said of it."""
     if isinstance(value, dict) and isinstance(value.get("predictions"), dict | list):
         value = value["predictions"]
-    if _cells(value).keys() >= {"id", "text"}:  # JSON Lines with one line
-        value = [value]
+    if isinstance(value, dict) and "id" in _cells(value) and len(value) > 1:
+        is_one_line = any(columns.has_role(key) for key in value if columns.key(key) != "id")
+        value = [value] if is_one_line or "text" in value else value
     if isinstance(value, dict) and not isinstance(value.get("data"), list):
         pairs: Iterable[tuple[Any, Any]] = value.items()
-    elif isinstance(value, list) and all("id" in _cells(row) for row in value):
-        pairs = ((_cells(row)["id"], row) for row in value)
+    elif isinstance(value, list):
+        pairs = [(_identifier(row, name), row) for row in value]
     else:
         raise _not_predictions(name)
-    return ((_text(identifier).strip(), entry) for identifier, entry in pairs)
+    return [(_text(identifier).strip(), entry) for identifier, entry in pairs]
+
+
+def _identifier(row: Any, name: str) -> Any:
+    if "id" not in (cells := _cells(row)) and isinstance(row, dict):
+        cells = _cells(nesting.flat(row, row))
+    if "id" not in cells:
+        raise _not_predictions(name)
+    return cells["id"]
+
+
+def _row_guesses(row: Mapping[str, Any], name: str) -> list[Guess]:
+    said = row["prediction"]
+    if isinstance(said, list | dict):
+        return _guesses(said, name) or [Guess("")]
+    start = values.number(row.get("start"))
+    offset = None if start is None or start < 0 else int(start)
+    return [Guess(_text(said), values.number(row.get("score")), offset)]
 
 
 def _guesses(entry: Any, name: str, depth: int = 0) -> list[Guess]:
+    """From a ranked list: of texts, of pairs of a text and a score, or of objects."""
     match entry:
-        case dict() if depth < 3 and "text" in (cells := _cells(entry)):
-            if isinstance(cells["text"], list | dict):
-                return _guesses(cells["text"], name, depth + 1)
-            start = _number(cells.get("start"))
-            offset = None if start is None or start < 0 else int(start)
-            return [Guess(_text(cells["text"]), _number(cells.get("score")), offset)]
+        case dict() if depth < 3 and (said := _said_in(tuple(entry))):
+            if isinstance(entry[said], list | dict):
+                return _guesses(entry[said], name, depth + 1)
+            return _row_guesses(_cells(entry) | {"prediction": entry[said]}, name)
         case [str(text), int() | float() as score, *_]:
-            return [Guess(_text(text), _number(score))]
+            return [Guess(_text(text), values.number(score))]
+        case [str(text), list(), *_]:  # what follows is another request's result, not an answer
+            return [Guess(_text(text))]
         case list() if depth < 3:
             return [guess for each in entry for guess in _guesses(each, name, depth + 1)]
         case dict() | list():
@@ -211,32 +325,26 @@ def _cells(entry: Any) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=64)
+def _said_in(keys: tuple[str, ...]) -> str:
+    maybe = (key for pattern in _MAYBE_SAID for key in keys if columns.fits(pattern, key))
+    return next(iter(columns.named("prediction", keys)), None) or next(maybe, "")
+
+
+@lru_cache(maxsize=64)
 def _fields(keys: tuple[str, ...]) -> dict[str, str]:
-    found = {  # a surer name writes over one less sure
+    return {  # a surer name writes over one less sure, and one at the top over a nested one
         role: key
         for role, patterns in _NAMES.items()
         for pattern in reversed(patterns)
-        for key in reversed(keys)
-        if re.fullmatch(pattern, columns.key(key))
+        for key in sorted(keys, key=lambda key: "." in key)[::-1]
+        if columns.fits(pattern, key)
     }
-    is_predicted = re.fullmatch(_NAMES["text"][0], columns.key(found.get("text", "")))
-    if columns.is_header(keys) and not (is_predicted or "score" in found):
-        found.pop("text", None)  # a file of questions, whose answers are the golds
-    return found
 
 
-def _are_odds(values: Sequence[Any]) -> bool:
+def _are_odds(given: Sequence[Any]) -> bool:
     """Whole numbers, such as years, pass as answers."""
-    kinds = set(map(type, values))
-    return kinds <= {int, float} and (float in kinds or set(values) == {0, 1})
-
-
-def _number(value: Any) -> float | None:
-    try:
-        number = float(text_of(value).replace(",", "."))
-    except ValueError:
-        return None
-    return number if math.isfinite(number) else None
+    kinds = set(map(type, given))
+    return kinds <= {int, float} and (float in kinds or set(given) == {0, 1})
 
 
 def _text(value: Any) -> str:

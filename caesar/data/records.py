@@ -1,8 +1,11 @@
-"""A question with its passage and gold answers, whatever file it came from."""
+"""Questions with their passages and golds, and a system's answers, whatever file they came from."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
+
+from caesar.errors import InputError
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +27,7 @@ class GoldAnswer:
 class Record:
     id: str
     passage: str
+    """Empty in a log that has none. If chunks were retrieved, it is all of them, as paragraphs."""
     question: str
     golds: tuple[GoldAnswer, ...] = ()
     title: str = ""
@@ -32,6 +36,11 @@ class Record:
     """The user's own columns."""
     unanswerable: bool = False
     """The file says that there is no answer. Without this, no golds means not labelled."""
+    chunks: tuple[tuple[int, int], ...] | None = None
+    """The start and end in `passage` of each retrieved chunk, the best first.
+
+    None if there was no retrieval, and empty if it found nothing. See `scoring.retrieved_at`.
+    """
 
     @property
     def gold_texts(self) -> list[str]:
@@ -48,6 +57,43 @@ class Remark(NamedTuple):
     reason: str
 
 
+class Guess(NamedTuple):
+    text: str
+    """Empty where the system declines to answer."""
+    score: float | None = None
+    """The system's own, on its own scale."""
+    start: int | None = None
+
+
+@dataclass(frozen=True)
+class Predictions:
+    name: str
+    ranked: Mapping[str, tuple[Guess, ...]]
+    """By id, the best first. None is empty."""
+    odds: Mapping[str, float] = field(default_factory=dict)
+    """By id: the higher, the surer the system is that there is no answer."""
+    notices: Sequence[str] = ()
+    verdicts: Mapping[str, bool] = field(default_factory=dict)
+    """By id: someone else's word on whether the answer is right, for `scoring.verdict`."""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """If they came from a table, the column that was read for each role."""
+
+    @cached_property
+    def answers(self) -> dict[str, str]:
+        return {identifier: guesses[0].text for identifier, guesses in self.ranked.items()}
+
+    @property
+    def summary(self) -> str:
+        return f"{self.name}: {counted(len(self.ranked), 'answer')}.{_columns_read(self.columns)}"
+
+    def with_odds(self, odds: Mapping[str, float], name: str) -> "Predictions":
+        if self.ranked.keys().isdisjoint(odds):
+            raise InputError(
+                f"No id in {name} is an id in {self.name}. Give the odds from the same run."
+            )
+        return replace(self, odds=odds)
+
+
 @dataclass(frozen=True)
 class DataSet:
     name: str
@@ -58,17 +104,47 @@ class DataSet:
     remarks: Sequence[Remark] = ()
     is_export: bool = False
     """Whether the file was CAESAR's own CSV."""
+    predictions: Predictions | None = None
+    """The answers that a log holds. `predictions.of_log` gives them, or says why it cannot."""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """The column that was read for each role."""
+    prediction_choices: Sequence[str] = ()
+    """The columns that may hold a system's answers, if there are several."""
+
+    @property
+    def is_log(self) -> bool:
+        return bool(self.predictions or self.prediction_choices)
+
+    def for_reading(self) -> "DataSet":
+        """Only the questions that have a passage, which a reader needs."""
+        records = [record for record in self.records if record.passage.strip()]
+        if not records:
+            raise InputError(
+                f"{self.name} has no passages, so there is nothing for a reader to read. If a "
+                "column holds them, name it with --passage-column."
+            )
+        if not (left := len(self.records) - len(records)):
+            return self
+        told = f"Left out {counted(left, 'question')} with no passage to read."
+        return replace(self, records=records, notices=[*self.notices, told])
 
     @property
     def summary(self) -> str:
-        passages = len({record.passage for record in self.records})
+        passages = len({record.passage for record in self.records} - {""})
         with_gold = sum(bool(record.golds) for record in self.records)
         none = sum(record.unanswerable for record in self.records)
         without = f" and {none:,} with no answer" if none else ""
         return (
             f"{self.name}: {counted(len(self.records), 'question')} on "
             f"{counted(passages, 'passage')}, {with_gold:,} with a gold answer{without}."
+            f"{_columns_read(self.columns)}"
         )
+
+
+def _columns_read(columns: Mapping[str, str]) -> str:
+    names = {"answer": "gold", "start": "offset"}
+    each = ", ".join(f"{names.get(role, role)} = {column!r}" for role, column in columns.items())
+    return f" Columns: {each}." if each else ""
 
 
 def counted(number: int, noun: str) -> str:

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from caesar.data import accepting, loading, metrics
 from caesar.data.accepting import Verdict
-from caesar.data.predictions import Predictions
 from caesar.data.predictions import of as predictions_of
-from caesar.data.records import DataSet, Record, counted
+from caesar.data.predictions import of_log, without_answers
+from caesar.data.records import DataSet, Predictions, Record, counted
 
 
 class Mark(NamedTuple):
@@ -61,6 +61,13 @@ def verdict(record: Record, answer: str | None, given: bool | None = None) -> Ve
     return accepting.judge(record.question, answer, record.gold_texts)
 
 
+def retrieved_at(record: Record) -> int | None:
+    """The rank, from 1, of the first of `record.chunks` that holds a gold answer, if any does."""
+    texts = (record.passage[start:end] for start, end in record.chunks or ())
+    holds = (accepting.holds(record.question, text, record.gold_texts) for text in texts)
+    return next((rank for rank, found in enumerate(holds, 1) if found), None)
+
+
 def totals(
     records: Sequence[Record],
     answers: Mapping[str, str],
@@ -77,28 +84,44 @@ def totals(
     given = verdicts or {}
     judged = (verdict(r, answers.get(r.id), given.get(r.id)) for r in labelled if r.golds)
     accepted = 100 * sum(v.accepted for v in judged if v) / len(marks) if marks else None
+    if overruled := sum(record.id in given for record in labelled if record.golds):
+        notices.append(f"For {counted(overruled, 'answer')}, the given verdict decides accepted.")
     return Scores(exact_match, f1, accepted, len(records), len(marks), notices, squad2)
 
 
 def report(data: DataSet, given: Predictions) -> dict[str, Any]:
     """The scores as plain values, with every notice about the two files."""
     scores = totals(data.records, given.answers, given.odds, given.verdicts)
-    return scores.to_dict() | {"notices": [*data.notices, *given.notices, *scores.notices]}
+    found = scores.to_dict() | {"notices": [*data.notices, *given.notices, *scores.notices]}
+    is_log = data.predictions is not None and given.ranked is data.predictions.ranked
+    return found | ({"columns": dict(data.columns)} if is_log else {})
 
 
-def score(data: Any, predictions: Any, no_answer_odds: Any = None) -> dict[str, Any]:
+def score(
+    data: Any,
+    predictions: Any = None,
+    no_answer_odds: Any = None,
+    *,
+    columns: Mapping[str, str] | None = None,
+) -> dict[str, Any]:
     """Any system's scores: what `caesar score --json` prints.
 
     `data` is a path, a DataFrame or a list of dicts. `predictions` is any of those, a dict of
-    answers by id, or a list of answers in the order of the questions. `no_answer_odds` is a path
-    or a dict of numbers by id.
+    answers by id, or a list of answers in the order of the questions; leave it out if `data` is a
+    log. `no_answer_odds` is a path or a dict of numbers by id. `columns` names those that are not
+    plain, as in `{"prediction": "output.text"}`.
 
     >>> rows = [{"id": "a", "passage": "Oda built it.", "question": "Who?", "answer": "Oda"}]
     >>> caesar.score(rows, {"a": "oda"})["f1"]
     100.0
+    >>> caesar.score([{"question": "Who?", "reference": "Oda", "response": "Oda did."}])["accepted"]
+    100.0
     """
-    data_set = loading.of(data)
-    return report(data_set, predictions_of(predictions, data_set.records, no_answer_odds))
+    chosen = dict(columns or {})
+    own = chosen if predictions is None else without_answers(chosen)
+    data_set = loading.of(data, own, needs_passage=False)
+    given = of_log(data_set) if predictions is None else predictions
+    return report(data_set, predictions_of(given, data_set.records, no_answer_odds, chosen))
 
 
 def _mark_squad2(record: Record, answer: str | None) -> Mark:

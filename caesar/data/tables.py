@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePath
@@ -27,6 +27,7 @@ LOST = "\n"
 LAYOUTS = (
     "CAESAR reads SQuAD JSON; Hugging Face's flat layout (context, question, answers) as JSON, "
     "JSON Lines or Parquet; and CSV, TSV or Excel (.xlsx) with passage and question columns. "
+    "A log needs only question, reference and response. "
     "It also knows MRQA, HotpotQA, NewsQA, SubjQA and Label Studio's export."
 )
 
@@ -65,7 +66,15 @@ class Table:
     is_spreadsheet: bool = False
     is_export: bool = False
     roles: Mapping[str, str] = field(default_factory=dict)
-    """The column for any role that the layout knows, whatever its name."""
+    """The column for any role that the layout knows, whatever its name, or "" for none."""
+
+    @cached_property
+    def filled(self) -> set[str]:
+        """The columns that have a value in some row."""
+        return {c for c in self.columns if any(self.cells(c))}
+
+    def cells(self, column: str) -> Iterator[Any]:
+        return (row.cells.get(column) for row in self.rows)
 
     @staticmethod
     def of(rows: Sequence[Row]) -> "Table":

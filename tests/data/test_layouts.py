@@ -150,6 +150,12 @@ NONE_LISTED = {"text": [], "answer_start": []}
         ({"answer": "Oda", "Is impossible": "FALSE"}, {"Is impossible": "TRUE"}),
         ({"answers": {"text": ["Oda"]}}, {"answers": NONE_LISTED}),
         ({"answers": str({"text": ["Oda"]})}, {"answers": str(NONE_LISTED)}),
+        ({"answer": "Oda", "answerable": "yes"}, {"answerable": "No"}),
+        ({"answer": "Oda", "has_answer": True}, {"has_answer": False}),
+        ({"answer": "Oda"}, {"unanswerable": "Y"}),
+        ({"answer": "Oda"}, {"No answer": "x"}),
+        ({"answer": "Oda"}, {"answer": "N/A"}),
+        ({"answer": "Oda"}, {"answer": "(no answer)"}),
         ({"answer_char_ranges": "0:3|None"}, {"answer_char_ranges": "None|None"}),
         ({"answer": "Oda"}, {"answer": "CANNOTANSWER", "context": f"{PASSAGE} CANNOTANSWER"}),
     ],
@@ -158,6 +164,21 @@ def test_each_way_to_say_that_there_is_no_answer(answered, unanswered):
     rows = [{"context": PASSAGE, "question": "Who?"} | cells for cells in (answered, unanswered)]
     found = [(r.passage, r.gold_texts, r.unanswerable) for r in loading.of(rows).records]
     assert found == [(PASSAGE, ["Oda"], False), (PASSAGE, [], True)]
+
+
+def test_a_mark_that_is_unreadable_or_beside_a_gold_is_flagged():
+    rows = [{"answer": "Oda", "skip": "yes"}, {"skip": "perhaps"}, {"skip": "1"}]
+    asked = [{"context": PASSAGE, "question": "Who?"} | cells for cells in rows]
+    data = loading.of(asked, {"unanswerable": "skip"})
+    found = [(r.gold_texts, r.unanswerable) for r in data.records]
+    assert found == [(["Oda"], False), ([], False), ([], True)]
+    assert "yet has a gold answer" in data.notices[0]
+    assert "'perhaps' in 'skip' is neither" in data.notices[1]
+
+
+def test_a_gold_that_quotes_the_passage_is_an_answer_whatever_it_says():
+    rows = [{"context": "He got no answer.", "question": "What did he get?", "answer": "no answer"}]
+    assert loading.of(rows).records[0].gold_texts == ["no answer"]
 
 
 def test_a_split_with_no_answers_at_all_is_not_labelled():

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from caesar import InputError
 from caesar.data import predictions
-from caesar.data.predictions import Guess
+from caesar.data.columns import UnclearError
+from caesar.data.records import Guess
 
 PLAIN = (Guess("1874"),)
 SCORED = (Guess("1874", 0.75),)
@@ -65,10 +66,50 @@ def test_odds_may_stand_beside_each_answer_or_in_a_file_of_their_own():
         predictions.of({"a": "Oda"}, odds={"b": 0.5})
 
 
-def test_a_repeated_id_is_reported():
-    found = parse("id,prediction\na,Oda\na,tin\n")
-    assert found.answers == {"a": "Oda"}
-    assert "repeats an id 1 time" in found.notices[0]
+@pytest.mark.parametrize(
+    "contents",
+    [
+        "id,question,answer,bert_prediction\na,Who?,Oda,tin\n",
+        "id,answer,output\na,Oda,tin\n",
+        "id,answer,expected_output\na,tin,Oda\n",
+        "id,answer,seconds,model\na,tin,0.2,bert\nb,x,0.3,bert\nc,y,0.1,bert\n",
+        "id,prediction,score\na,Oda,10%\na,tin,90%\n",
+        "id,prediction,score\na,Oda,\na,tin,-0.1\n",
+        "id,prediction,rank\na,Oda,\na,tin,2\n",
+        "id,prediction\na,tin\na,tin\n",
+        '{"a": "tin", "a": "tin"}',
+        '{"id": "r1", "custom_id": "a", "response": {"body": {"choices": [{"text": "tin"}]}}}',
+        '{"doc_id": 0, "doc": {"id": "a", "answer": "Oda"}, "filtered_resps": ["tin", [-7]]}\n' * 2,
+    ],
+)
+def test_the_systems_best_answer_is_read_and_not_the_gold(contents):
+    assert parse(contents).answers["a"] == "tin"
+
+
+@pytest.mark.parametrize(
+    ("contents", "choices"),
+    [
+        ("id,prediction,prediction\na,Oda,tin\n", ["prediction", "prediction 2"]),
+        ("id,gpt4_answer,bert_prediction\na,Oda,tin\n", ["gpt4_answer", "bert_prediction"]),
+        ("id,answer,roberta\na,Oda,tin\n", ["answer", "roberta"]),
+        ("id,answer,roberta\na,1874,1902\n", ["answer", "roberta"]),
+        ('[{"id": "a", "answer": "Oda", "mine": "tin"}]', ["answer", "mine"]),
+    ],
+)
+def test_of_two_columns_that_may_hold_the_answers_the_user_chooses(contents, choices):
+    with pytest.raises(UnclearError, match=f"'{choices[0]}', '{choices[1]}'") as raised:
+        parse(contents)
+    assert (raised.value.role, raised.value.choices) == ("prediction", choices)
+    found = predictions.parse(contents.encode(), "mine", {"prediction": choices[1]})
+    assert found.answers["a"] in ("tin", "1902")
+    assert f"prediction = '{choices[1]}'" in found.summary
+
+
+def test_a_value_that_cannot_be_read_is_named():
+    found = parse("id,prediction,score,verdict\na,Oda,high,pass\nb,tin,1,partly\nc,,1,FALSE\n")
+    assert found.verdicts == {"a": True, "c": False}
+    assert "'high' for the id 'a'" in found.notices[0]
+    assert "'partly' for the id 'b'" in found.notices[1]
 
 
 @pytest.mark.parametrize(
@@ -82,6 +123,10 @@ def test_a_repeated_id_is_reported():
         ('{"a": -3.5, "b": 2}', "file of no-answer odds"),
         ("id,passage,question,answer\na,Oda ran.,Who?,Oda\n", "not in a form"),
         ("id,prediction\na,one, two\n", "row 2: it has more cells"),
+        ('{"a": "Oda", "a": "tin"}', "two different values for 'a'"),
+        ("id,prediction\na,Oda\na,tin\n", "different answers for the id 'a'"),
+        ("id,prediction,score\na,Oda,high\na,tin,0.1\n", "the score 'high' for the id 'a'"),
+        ("id,model,prediction,score\na,m,Oda,1\na,n,tin,2\n", "answers from 'm', 'n'"),
     ],
 )
 def test_what_is_not_predictions_is_refused(contents, message):

@@ -62,6 +62,14 @@ def rule(question: str, prediction: str, golds: Sequence[str]) -> Verdict | tupl
     return ruling
 
 
+def holds(question: str, text: str, golds: Sequence[str]) -> bool:
+    """Whether a longer text, such as a retrieved chunk, has a gold answer somewhere in it."""
+    asked, said = {term.key for term in terms(plain(question))}, terms(plain(text))
+    forms = filter(None, (terms(reading) for gold in golds for reading in readings(gold)))
+    parts = (overlap.of(form, said, asked).features for form in forms)
+    return any(part.recall >= 3 / 4 and not part.number_missing for part in parts)
+
+
 def _is_exact(prediction: str, golds: Sequence[str]) -> bool:
     """SQuAD's exact match drops punctuation, so to it -40 is 40, and 2.5 is 25."""
     if prediction in golds:

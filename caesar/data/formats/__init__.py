@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from importlib import import_module
 from types import ModuleType
 
+from caesar.data import nesting
 from caesar.data.tables import File, Table
 
 KINDS = ("excel", "parquet", "json_files", "delimited")
@@ -32,7 +33,8 @@ def sheets(file: File) -> dict[str, Table]:
 
 
 def plain(table: Table) -> Table:
-    return module.read(table) if (module := _first(LAYOUTS, table)) else table
+    module = _first(LAYOUTS, table)
+    return nesting.flattened(module.read(table) if module else table)
 
 
 def _first(names: Iterable[str], given: File | Table) -> ModuleType | None:

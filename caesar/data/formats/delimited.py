@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from caesar.data import columns, tables
+from caesar.data import columns, golds, tables
 from caesar.data.tables import File, Row, Table
 from caesar.errors import InputError
 
@@ -17,7 +17,8 @@ Line = tuple[int, list[str]]
 _SEPARATORS = (",", "\t", ";", "|")
 _QUOTED = r'(?<![^{}\r\n])"(?:[^"]++|"")*+"?'
 _NOTHING = re.compile(r"\A")
-_WIDEST = 2 * tables.MOST_COLUMNS  # a layout may leave columns out, so the limit itself comes later
+_WIDEST = 2 * (tables.MOST_COLUMNS + golds.MOST_GOLDS)
+"""An export adds columns of its own, which a layout leaves out, so the limit itself comes later."""
 _TOP_ROWS = 30  # where the header is looked for
 
 

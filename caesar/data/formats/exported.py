@@ -43,7 +43,7 @@ def own_names(extras: Sequence[str], header: Sequence[str]) -> list[str]:
     taken, names = {*header, *RESULT_COLUMNS}, []
     for name in extras:
         while name in taken or columns.has_role(name):
-            name = f"own {name}"
+            name = columns.OWN + name
         taken.add(name)
         names.append(name)
     return names
@@ -56,7 +56,7 @@ def recognise(table: Table) -> bool:
 def read(table: Table) -> Table:
     """Without its results or apostrophes."""
     kept = [column for column in table.columns if column not in RESULT_COLUMNS]
-    return unguarded(replace(table, columns=kept, is_export=True))
+    return unguarded(replace(table, columns=kept, is_export=True, roles={"prediction": ""}))
 
 
 def unguarded(table: Table) -> Table:

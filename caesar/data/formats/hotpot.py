@@ -1,4 +1,4 @@
-"""HotpotQA, and others whose passage is a list: of paragraphs, or of titled lists of sentences."""
+"""HotpotQA, and others whose passage is a list of titles, each with its sentences."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -39,8 +39,6 @@ def _articles(passage: Any) -> list[tuple[str, list[str]]]:
     articles = []
     for article in _pairs(passage):
         match article:
-            case str():
-                articles.append(("", [article]))
             case [str(title), list(lines)] if all(isinstance(line, str) for line in lines):
                 articles.append((title, [line.strip() for line in lines]))
             case _:

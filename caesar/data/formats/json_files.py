@@ -13,10 +13,25 @@ from caesar.errors import InputError
 _NESTING = ("data", "paragraphs", "qas")
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _TOKENS = ("context_tokens", "question_tokens")  # most of an MRQA file, and of no use here
-_DECODER = json.JSONDecoder(
-    strict=False, object_pairs_hook=lambda pairs: {k: v for k, v in pairs if k not in _TOKENS}
-)
 _NOT_AN_OBJECT = "it is not a JSON object"
+
+
+class _RepeatedKeyError(Exception):
+    """JSON allows it, and the last value would win in silence."""
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        for key, value in pairs:
+            if value != found[key]:
+                raise _RepeatedKeyError(f"gives two different values for {key[:40]!r}")
+    for key in _TOKENS:
+        found.pop(key, None)
+    return found
+
+
+_DECODER = json.JSONDecoder(strict=False, object_pairs_hook=_object)
 
 
 def parse(text: str, name: str) -> Any:
@@ -24,6 +39,8 @@ def parse(text: str, name: str) -> Any:
     tables.check_size(name, values=_values(text))
     try:
         return _DECODER.decode(text)
+    except _RepeatedKeyError as error:
+        raise InputError(f"{name} {error}. Keep one of them.") from error
     except ValueError as error:
         raise InputError(
             f"{name} is not valid JSON ({error}). Mend it there, or copy the file again if it was "
@@ -77,6 +94,8 @@ def _lines(text: str, name: str) -> Iterator[tuple[str, Any]]:
             tables.check_size(name, values=_values(line))
             try:
                 item = _DECODER.decode(line.rstrip().removesuffix(","))
+            except _RepeatedKeyError as error:
+                raise InputError(f"{name} {error} on line {number}. Keep one of them.") from error
             except ValueError:
                 item = None
             if is_large:  # only what is kept counts

@@ -1,6 +1,7 @@
 """Label Studio's full export: tasks, each with its `data` and the annotations made on it."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from caesar.data import columns
@@ -12,7 +13,7 @@ def recognise(table: Table) -> bool:
 
 
 def read(table: Table) -> Table:
-    return table.rewritten(_question)
+    return replace(table, roles={"prediction": ""}).rewritten(_question)
 
 
 def _question(task: Mapping[str, Any]) -> Mapping[str, Any]:
