@@ -1,5 +1,6 @@
-"""Starts the `caesar` command, so that neither Ctrl+C nor a closed pipe ends in a traceback."""
+"""Starts the `caesar` command, so that no Ctrl+C, closed pipe or full disk ends in a traceback."""
 
+import errno
 import io
 import sys
 from typing import Any, TextIO
@@ -8,12 +9,17 @@ _INTERRUPTED = 130
 
 
 class _Pipe(io.FileIO):
-    """When its reader has gone, as `head` does, the command goes on and saves its work."""
+    """When it cannot be written to, the command goes on and saves its work."""
+
+    fault: OSError | None = None
+    """Other than that its reader has gone, as `head` does."""
 
     def write(self, data: Any) -> int:
         try:
             return super().write(data)
-        except BrokenPipeError:
+        except OSError as error:
+            if error.errno not in (errno.EPIPE, errno.EINVAL):  # the second is Windows's
+                _Pipe.fault = error
             return len(data)
 
 
@@ -42,6 +48,12 @@ def main() -> None:
         if not _was_interrupted(error):
             raise
         sys.exit(_INTERRUPTED)
+    finally:
+        if sys.stdout:
+            sys.stdout.flush()
+        if fault := _Pipe.fault:
+            print(f"Error: Cannot write the output: {fault.strerror}.", file=sys.stderr)
+            sys.exit(2)
 
 
 if __name__ == "__main__":

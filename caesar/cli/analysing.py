@@ -149,7 +149,7 @@ def shown(steps: Iterator["Analysis"]) -> "Analysis":
 def write(results: "Results", out: Path, replaced: "Analysis | None") -> None:
     from caesar.analysis.slicing import exports
 
-    files.write_bytes(out, exports.contents(results, out))
+    files.save(out, exports.contents(results, out))
     common.tell([f"Wrote {out}."])
     if replaced and (lost := len(replaced.notes.keys() - results.analysis.notes.keys())):
         common.tell([f"Its tags and notes on {counted(lost, 'other question')} were not carried."])

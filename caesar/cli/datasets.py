@@ -53,7 +53,7 @@ def evaluate(
         told.append("Every question was answered. With --abstain, a reader may decline.")
     given = Predictions(reader, ranked, notices=told)
     if out is not None:
-        files.write_bytes(out, predictions.to_json(given.answers))
+        files.save(out, predictions.to_json(given.answers))
     _print_scores(data_set, given, as_json)
 
 

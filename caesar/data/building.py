@@ -53,7 +53,7 @@ def build(table: Table, chosen: Mapping[str, str], name: str, needs_passage: boo
         )
     log = None
     if roles.prediction:
-        read = {role: roles.used[role] for role in ("prediction", "verdict") if role in roles.used}
+        read = {r: column for r, column in roles.used.items() if r in ("prediction", "verdict")}
         log = Predictions(name, builder.said, verdicts=builder.verdicts, columns=read)
     choices = () if log else roles.predictions
     records, remarks = builder.records, builder.remarks

@@ -155,8 +155,8 @@ def _predictions(value: Any, name: str, chosen: Mapping[str, str]) -> Prediction
         )
         rows[identifier].append(row)
     ranked, odds, verdicts = {}, {}, {}
-    for identifier, each in rows.items():
-        each = _best_first(each, identifier, name)
+    for identifier, unordered in rows.items():
+        each = _best_first(unordered, identifier, name)
         ranked[identifier] = tuple(guess for row in each for guess in _row_guesses(row, name))
         if found := [n for row in each if (n := values.number(row.get("odds"))) is not None]:
             odds[identifier] = found[0]

@@ -72,7 +72,7 @@ class Analysis:
     def save(self, path: str | os.PathLike[str]) -> None:
         """The file that the page opens, with any rewrites. F.csv is the rows, and F.tex tables."""
         results = self._results.with_rewrites(self._analysis.rewrites)
-        files.write_bytes(Path(path), exports.contents(results, Path(path)))
+        files.save(Path(path), exports.contents(results, Path(path)))
 
     @cached_property
     def table(self) -> pd.DataFrame:

@@ -1,14 +1,16 @@
 """Reading and writing whole files, with errors that a user can act on."""
 
+import filecmp
 import gzip
 import io
 import os
+import re
 import sys
-import tempfile
 import uuid
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import charset_normalizer
@@ -16,6 +18,7 @@ import charset_normalizer
 from caesar.errors import InputError
 
 GZIP = b"\x1f\x8b"
+LATEST_BACKUPS = 4
 
 _CODECS = ["utf_8", "utf_16", "cp1252"]
 
@@ -81,14 +84,49 @@ def _refuse_damaged(data: bytes, name: str) -> None:
         )
 
 
+def save(path: Path, data: bytes) -> None:
+    """Write a user's result. Different contents that are there now are first moved aside.
+
+    `rows.csv` becomes `rows.csv.1.bak`, the next time `rows.csv.2.bak`, and stderr says so. No
+    backup ends as the file does, so a script's `*.csv` finds none. The first and the latest few are
+    kept. A run that saves as it goes calls this once, and `write_bytes` after that.
+    """
+    with _drafted(path, data) as (draft, target):
+        if not (target.is_file() and target.stat().st_size) or filecmp.cmp(draft, target, False):
+            return
+        named = re.compile(rf"{re.escape(target.name)}\.([1-9]\d*)\.bak")
+        matches = (named.fullmatch(each.name) for each in target.parent.iterdir())
+        numbers = sorted(int(match[1]) for match in matches if match)
+        numbers.append(max(numbers, default=0) + 1)
+        backups = [target.with_name(f"{target.name}.{number}.bak") for number in numbers]
+        target.rename(backups[-1])
+        print(f"Moved the earlier {path} to {backups[-1].name}.", file=sys.stderr)
+        for old in backups[1:-LATEST_BACKUPS]:
+            with suppress(OSError):
+                old.unlink()
+
+
 def write_bytes(path: Path, data: bytes) -> None:
-    """Replace `path` in one step, so that a failed save leaves the earlier file as it was."""
-    draft = path.parent / f".{uuid.uuid4().hex}.part"
+    """Replace a file of our own, with no backup."""
+    with _drafted(path, data):
+        pass
+
+
+@contextmanager
+def _drafted(path: Path, data: bytes) -> Iterator[tuple[Path, Path]]:
+    """Write in full under another name first, so that a failed save leaves the earlier file."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if _is_device(path):  # such as /dev/stdout
+            path.write_bytes(data)
+            yield path, path
+            return
+        target = Path(os.path.realpath(path))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft = _draft_in(target.parent)
         try:
             draft.write_bytes(data)
-            draft.replace(path)
+            yield draft, target
+            draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
@@ -98,6 +136,14 @@ def write_bytes(path: Path, data: bytes) -> None:
         ) from error
 
 
+def _is_device(path: Path) -> bool:
+    return path.is_char_device() or path.is_fifo()
+
+
+def _draft_in(folder: Path) -> Path:
+    return folder / f".{uuid.uuid4().hex}.part"
+
+
 def check_destination(out: Path, data: Path) -> None:
     """Before a long run on the questions in `data`, not after it."""
     try:
@@ -105,6 +151,10 @@ def check_destination(out: Path, data: Path) -> None:
             raise InputError(f"{out} is a folder. Give the name of a file to write.")
         if out.exists() and data.exists() and out.samefile(data):
             raise InputError(f"{out} is the file of questions itself. Write to another file.")
-        tempfile.TemporaryFile(dir=next(filter(os.path.lexists, out.absolute().parents))).close()
+        if not _is_device(out):
+            # Not `tempfile`, which on Windows tries for ever in a folder that cannot be written.
+            trial = _draft_in(next(filter(os.path.lexists, out.absolute().parents)))
+            trial.touch()
+            trial.unlink()
     except OSError as error:
         raise InputError(f"Cannot save {out}: {error.strerror}. Choose another place.") from error

@@ -22,11 +22,14 @@ class TensorFile:
     version: int
     remedy: str = "Copy it again from its source."
     """For a file that is damaged."""
+    is_result: bool = True
+    """If so, an earlier file is moved aside and not replaced."""
 
     def save(self, path: Path, header: Mapping[str, Any], tensors: Mapping[str, Tensor]) -> None:
         stamped = json.dumps({"kind": self.kind, "version": self.version, **header})
         plain = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
-        files.write_bytes(path, safetensors.torch.save(plain, {"caesar": stamped}))
+        write = files.save if self.is_result else files.write_bytes
+        write(path, safetensors.torch.save(plain, {"caesar": stamped}))
 
     def header(self, path: Path) -> dict[str, Any]:
         if not path.is_file():

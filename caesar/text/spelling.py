@@ -39,7 +39,7 @@ def save(passages: Iterable[str], path: Path) -> int:
         (n * (3 if word.islower() else 1), word) for word, n in counts.items() if n > 1
     )
     spellings = {word.lower(): word for _, word in rarest_first}
-    files.write_bytes(path, "\n".join(spellings[word] for word in sorted(spellings)).encode())
+    files.save(path, "\n".join(spellings[word] for word in sorted(spellings)).encode())
     return len(spellings)
 
 

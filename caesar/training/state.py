@@ -9,7 +9,9 @@ from torch.optim import Optimizer
 
 from caesar.system.tensor_file import TensorFile
 
-_FILE = TensorFile("training state", version=1, remedy="Delete it to train from the start.")
+_FILE = TensorFile(
+    "training state", version=1, remedy="Delete it to train from the start.", is_result=False
+)
 
 
 class Point(NamedTuple):

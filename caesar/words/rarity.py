@@ -38,7 +38,7 @@ class Rarity:
         return Rarity(stored["passages"], stored["counts"])
 
     def save(self, path: Path) -> None:
-        files.write_bytes(path, self._encode())
+        files.save(path, self._encode())
 
     def idf(self, folded: str) -> float:
         return math.log(self.passages / self.counts.get(folded, 1))

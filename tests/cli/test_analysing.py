@@ -107,7 +107,7 @@ def test_a_full_disk_leaves_the_earlier_file(command, monkeypatch):
         ("analyse f.csv --out f.xlsx", "written as CSV"),
         ("analyse odd.csv --out rows.csv", "--passage-column"),
         ("analyse f.csv --selector best --out rows.csv", "selector"),
-        ("score f.csv f.csv", "not in a form that holds predictions"),
+        ("score f.csv f.csv", "named like a system"),
     ],
 )
 def test_a_mistake_is_one_line(command, arguments, message):

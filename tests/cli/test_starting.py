@@ -4,6 +4,9 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
+
+import pytest
 
 from caesar.paths import ASSETS, ROOT
 
@@ -18,6 +21,18 @@ def test_a_closed_pipe_is_quiet_and_the_run_is_still_saved(tmp_path):
     status = subprocess.call(command, stdout=writing, stderr=writing, cwd=ROOT)
     os.close(writing)
     assert (status, len(json.loads(out.read_bytes()))) == (0, 1)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_output_that_cannot_be_written_is_one_line(tmp_path):
+    (log := tmp_path / "log.csv").write_text("question,reference,response\nWho?,Oda,Oda\n", "utf-8")
+    with Path("/dev/full").open("wb") as full:
+        command = [sys.executable, "-m", "caesar", "score", log]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, cwd=ROOT)
+    assert done.returncode == 2
+    assert done.stderr.splitlines()[1:] == [
+        "Error: Cannot write the output: No space left on device."
+    ]
 
 
 def test_an_interruption_while_loading_is_quiet():
