@@ -9,6 +9,7 @@ from torch.utils._pytree import tree_leaves
 
 from caesar import Reader
 from caesar.reader import checkpoint
+from caesar.reader.backends.placement import Placement
 from caesar.reader.reader import _load
 
 GPU = torch.device("cpu:0")
@@ -65,6 +66,21 @@ def test_the_pretence_catches_each_kind_of_fault(fault, said):
         assert (values + torch.ones(2, device=values.device)).cpu().numpy().tolist() == [2, 2]
         with pytest.raises(AssertionError, match=said):
             fault(values)
+
+
+class FullGPU(PretendGPU):
+    def __torch_function__(self, function, types, args=(), kwargs=None):
+        if function.__name__ in ("__deepcopy__", "clone", "mul") and on_gpu(args[0]):
+            raise torch.OutOfMemoryError("CUDA out of memory")
+        return super().__torch_function__(function, types, args, kwargs)
+
+
+def test_the_way_out_of_a_full_gpu_takes_no_room_on_it():
+    network = torch.nn.Module()
+    network.register_buffer("scale", torch.full((2,), 3.0))
+    with FullGPU():
+        [ran] = Placement(network, GPU).run(lambda n, _, batch: [n.scale * 2], [0], [1], False)
+    assert (ran.value.tolist(), ran.device) == ([6, 6], "cpu")
 
 
 @pytest.mark.parametrize("name", [*checkpoint.shipped(), "hf"])

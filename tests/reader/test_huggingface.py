@@ -117,6 +117,36 @@ def test_a_question_that_would_fill_the_window_is_cut_with_a_notice(tiny):
     assert [notice.kind for notice in reading.notices] == ["question cut"]
 
 
+def first_window(reader, passage):
+    backend = reader._backend
+    return backend._tokeniser.convert_ids_to_tokens(backend._encode("who", passage)["input_ids"][0])
+
+
+def test_a_model_that_pads_on_the_left_is_given_the_passage_first(folder):
+    tokeniser = transformers.AutoTokenizer.from_pretrained(folder, padding_side="left")
+    tokeniser.save_pretrained(folder)
+    network = transformers.AutoModelForQuestionAnswering.from_pretrained(folder)
+    logits = network(**tokeniser(SHORT, QUESTION, return_tensors="pt")).start_logits
+    reader = Reader.load(f"hf:{folder}", "cpu")
+    found = reader.read(SHORT, QUESTION).start_probabilities
+    np.testing.assert_allclose(found, logits[0, 1:6].softmax(0).detach(), rtol=1e-3)
+    assert reader.read("the mill was built . " * 50, QUESTION).start_probabilities.min() > 0
+
+
+def test_a_marker_in_a_passage_is_read_as_text(tiny):
+    assert first_window(tiny, "the [SEP] mill").count("[SEP]") == 2
+
+
+def test_a_config_cannot_choose_a_kernel_to_fetch(folder, monkeypatch):
+    fetched = []
+    monkeypatch.setattr(
+        "transformers.integrations.hub_kernels.get_kernel", lambda *a, **_: fetched.append(a)
+    )
+    configure(folder, attn_implementation="someone/kernel")
+    assert Reader.load(f"hf:{folder}", "cpu").read(SHORT, QUESTION).answer.text
+    assert not fetched
+
+
 def test_threads_share_one(tiny):
     passages = [MILL * count for count in range(1, 17)]
     with ThreadPoolExecutor(8) as pool:
@@ -161,6 +191,11 @@ def own_code(folder):
     configure(folder, model_type="mine", auto_map={"AutoConfig": "mine.Config"})
 
 
+def adapter(folder):
+    (folder / "config.json").rename(folder / "adapter_config.json")
+    (folder / "model.safetensors").rename(folder / "adapter_model.safetensors")
+
+
 def nested(folder):
     (folder / "checkpoint-500").mkdir()
     (folder / "config.json").rename(folder / "checkpoint-500" / "config.json")
@@ -172,6 +207,7 @@ def nested(folder):
         (pickled, "no weights in safetensors"),
         (headless, "its weights lack qa_outputs"),
         (own_code, "code of its own, which is never run"),
+        (adapter, "only a LoRA.*merge_and_unload"),
         (nested, "such as .*checkpoint-500"),
         (lambda f: configure(f, architectures=["BertForMaskedLM"]), "it is a BertForMaskedLM"),
         (lambda f: configure(f, vocab_size=10**12), "GB of memory"),

@@ -14,6 +14,13 @@ PREFIX = "hf:"
 EXAMPLE = "hf:deepset/tinyroberta-squad2"
 
 _SAFELY: dict[str, Any] = {"trust_remote_code": False, "local_files_only": True}
+_ATTENTION = "eager"
+"""No other gives its weights, and a config's own choice may fetch a kernel and run it."""
+_ADAPTER = "adapter_config.json"
+_MERGE = (
+    "Merge the adapter into its base model with PEFT's merge_and_unload, save that with "
+    "save_pretrained, and give its folder."
+)
 _WANTED = ["*.json", "*.txt", "*.model", "model*.safetensors"]
 
 
@@ -44,6 +51,8 @@ def load(name: str) -> tuple[Any, Any]:
     folder = Path(name).expanduser()
     if not folder.is_dir():
         folder = _download(name)
+    if (folder / _ADAPTER).is_file() and not any(folder.glob("model*.safetensors")):
+        raise InputError(f"{name} holds only a LoRA or other adapter. {_MERGE}")
     config = _config(name, folder)
     if not any(folder.glob("model*.safetensors")):
         raise InputError(
@@ -56,7 +65,7 @@ def load(name: str) -> tuple[Any, Any]:
             config=config,
             use_safetensors=True,
             dtype=torch.float32,
-            attn_implementation="eager",  # the others do not give their attention weights
+            attn_implementation=_ATTENTION,
             output_loading_info=True,
             **_SAFELY,
         )
@@ -87,7 +96,8 @@ def _download(name: str) -> Path:
     except errors.RepositoryNotFoundError as error:
         raise missing from error
     except errors.RemoteEntryNotFoundError as error:
-        raise _not_for_questions(name, "it has no config.json") from error
+        why = "it has no config.json, so it may be only a LoRA or other adapter"
+        raise InputError(f"{name} cannot be loaded: {why}. {_MERGE}") from error
     except InputError:
         raise
     except Exception as error:  # the client's errors share no base class
@@ -119,8 +129,10 @@ def _config(name: str, folder: Path) -> Any:
         if kinds and not any("QuestionAnswering" in kind for kind in kinds):
             raise _not_for_questions(name, f"it is a {kinds[0]}")
         with torch.device("meta"):
-            build = transformers.AutoModelForQuestionAnswering.from_config
-            needed = 4 * build(config, trust_remote_code=False).num_parameters()
+            empty = transformers.AutoModelForQuestionAnswering.from_config(
+                config, trust_remote_code=False, attn_implementation=_ATTENTION
+            )
+            needed = 4 * empty.num_parameters()
     if needed > (free := psutil.virtual_memory().available + psutil.swap_memory().free):
         raise InputError(
             f"{name} needs {needed / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is free. Use "
@@ -134,7 +146,11 @@ def _tokeniser(name: str, folder: Path, config: Any) -> Any:
 
     remedy = "Save the one that it was trained with there: tokenizer.save_pretrained(folder)."
     with _quietly(name, remedy):
-        tokeniser = transformers.AutoTokenizer.from_pretrained(folder, **_SAFELY)
+        tokeniser = transformers.AutoTokenizer.from_pretrained(
+            folder,
+            split_special_tokens=True,  # "</s>" in a passage is text, and no marker
+            **_SAFELY,
+        )
     # With no files to read, transformers makes a tokeniser of the special tokens alone.
     if not (tokeniser.is_fast and len(tokeniser) > 2 * len(tokeniser.all_special_ids)):
         raise InputError(f"{name} has no tokeniser that gives character offsets. {remedy}")

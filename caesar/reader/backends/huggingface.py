@@ -70,6 +70,8 @@ class TransformerBackend(Backend):
         if positions > 0:
             self._width = min(self._width, positions - 2)  # RoBERTa counts from 2
         self._tokeniser.truncation_side = "right"
+        # transformers' scripts train a model that pads on the left with the passage first.
+        self._passage_part = 0 if self._tokeniser.padding_side == "left" else 1
         layers, parameters = config.num_hidden_layers, network.num_parameters()
         self.info = ReaderInfo(
             hub.PREFIX + name,
@@ -149,9 +151,8 @@ class TransformerBackend(Backend):
                 question = question[: min(pieces[most][0], len(question) - 1)]
                 pieces = self._tokeniser(question, add_special_tokens=False).encodings[0].offsets
             return self._tokeniser(
-                [question],
-                [passage],
-                truncation="only_second",
+                *(([question], [passage]) if self._passage_part else ([passage], [question])),
+                truncation="only_second" if self._passage_part else "only_first",
                 max_length=self._width,
                 stride=self._width // 3,
                 return_overflowing_tokens=True,
@@ -169,7 +170,8 @@ class TransformerBackend(Backend):
         windows, shared = [], self._width // 3
         for number, encoding in enumerate(encoded.encodings):
             offsets = np.array(encoding.offsets)
-            part = np.array([-1 if each is None else each for each in encoding.sequence_ids])
+            parts = {None: -1, self._passage_part: 1}  # a marker, the passage, or 0: the question
+            part = np.array([parts.get(each, 0) for each in encoding.sequence_ids])
             places = np.flatnonzero(part == 1)
             is_last = number == len(encoded.encodings) - 1
             places = places[shared // 2 if number else 0 : None if is_last else -shared // 2]

@@ -88,8 +88,9 @@ class Placement:
     @cached_property
     def _on_cpu(self) -> nn.Module:
         with devices.turn(self.device):  # never a second copy on the GPU
-            weights = {id(p): nn.Parameter(p.cpu(), False) for p in self._network.parameters()}
-            network = copy.deepcopy(self._network, weights).to(_CPU)
+            moved: dict[int, Any] = {id(b): b.cpu() for b in self._network.buffers()}
+            moved |= {id(p): nn.Parameter(p.cpu(), False) for p in self._network.parameters()}
+            network = copy.deepcopy(self._network, moved).to(_CPU)
         self._tune_for_cpu(network)
         return network
 
