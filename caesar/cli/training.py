@@ -31,6 +31,9 @@ def train(
         list[str] | None,
         typer.Option("--set", metavar="NAME=VALUE", help="Change a value of the recipe."),
     ] = None,
+    snapshots: Annotated[
+        Path | None, typer.Option(help="Also save the weights as they learn, for the lesson.")
+    ] = None,
     device: common.DeviceOption = "auto",
     vectors: common.VectorsOption = None,
 ) -> None:
@@ -50,7 +53,10 @@ def train(
     out = out or _RUNS / f"my-{recipe}{checkpoint.SUFFIX}"
     for path in data:
         files.check_destination(out, path)
-    run = training.Run(chosen, data_sets, lexicon, out, _RUNS, start_from)
+    if snapshots:
+        for path in (*data, out):
+            files.check_destination(snapshots, path)
+    run = training.Run(chosen, data_sets, lexicon, out, _RUNS, start_from, snapshots)
 
     with common.progress_bar() as bar:
         task = bar.add_task("Training", total=None, visible=False)

@@ -69,3 +69,9 @@ class Caesar(Network):
         self.encoder.get_parameter("bias_ih_l0")[hidden : 2 * hidden] = -1  # the forget gate
         self.question_layer.weight.copy_(3 * torch.eye(hidden))
         self.question_layer.bias.zero_()
+
+    @torch.no_grad()
+    def begin_as_noise(self) -> None:
+        """Give up that head start, so that a class can watch the matching being learned."""
+        self.question_layer.reset_parameters()
+        self.question_layer.weight.mul_(3)

@@ -45,6 +45,8 @@ class Recipe:
     """For a network that has one: the hub name or folder of the BERT that fills it."""
     warm_start: str = ""
     """A reader that lends its weights to the parts that it shares with this one."""
+    head_start: bool = True
+    """`caesar` only: begin with like words already matched. Otherwise its attention is noise."""
 
     @property
     def abstains(self) -> bool:

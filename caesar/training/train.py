@@ -13,6 +13,7 @@ from torch import distributed
 from caesar import model
 from caesar.data.records import DataSet
 from caesar.errors import InputError
+from caesar.model.caesar import Caesar
 from caesar.model.network import Network
 from caesar.reader import checkpoint
 from caesar.reader.calibration import Calibration
@@ -23,6 +24,7 @@ from caesar.training import loop, pretrained
 from caesar.training.calibrate import calibrate
 from caesar.training.corpus import Corpus
 from caesar.training.recipes import Recipe
+from caesar.training.snapshots import Recorder
 from caesar.training.state import RunState
 from caesar.words.lexicon import Lexicon
 
@@ -38,6 +40,8 @@ class Run:
     state_folder: Path
     start_from: str | None = None
     """A reader to fine-tune."""
+    snapshots: Path | None = None
+    """Where to save the weights at several moments of the run, for the lesson."""
 
     @property
     def state(self) -> RunState:
@@ -69,12 +73,16 @@ def train(
     """Train, calibrate and save. Of several processes, only the first reports and saves."""
     corpus = Corpus([data.records for data in run.data], run.lexicon, run.recipe)
     network, calibration = starting_point(run, corpus)
-    state = run.state
+    state, recorder = run.state, None
     with _processes(devices.choose(device)) as chosen:
         first = loop.place()[0] == 0
         if first:
             for notice in _plan(run, corpus, chosen, state):
                 tell(notice)
+        if first and run.snapshots:
+            names = ", ".join(data.name for data in run.data)
+            recorder = Recorder(network.to(chosen), corpus, names, state, run.snapshots)
+            report = recorder.before(report)
         try:
             curve = loop.fit(network, corpus, chosen, state, report)
         except RuntimeError as error:
@@ -111,6 +119,8 @@ def train(
     others = [example.record for example in corpus.training]
     card = replace(card, calibration=calibrate(reader, corpus.held_out_records, others))
     checkpoint.save(run.out, card, network)
+    if recorder:
+        recorder.finish()
     state.path.unlink()
     return card
 
@@ -134,6 +144,8 @@ def outcome(card: Card) -> str:
 def starting_point(run: Run, corpus: Corpus) -> tuple[Network, Calibration]:
     torch.manual_seed(run.recipe.seed)
     network = model.build(run.recipe.model)
+    if isinstance(network, Caesar) and not run.recipe.head_start:
+        network.begin_as_noise()
     if network.transformer and not run.start_from:
         sample = corpus.training[:: len(corpus.training) // _STANDARDISED_ON + 1]
         texts = [text.words.split(" ") for e in sample for text in (e.passage, e.question)]
