@@ -7,17 +7,18 @@ from caesar.errors import InputError
 
 if TYPE_CHECKING:
     from caesar.data.scoring import score
-    from caesar.library import Analysis, analyse
+    from caesar.library import Analysis, analyse, compare
     from caesar.library import charts as charts
     from caesar.reader.reader import Reader
     from caesar.reading import Reading
 
-__all__ = ["Analysis", "InputError", "Reader", "Reading", "analyse", "score"]
+__all__ = ["Analysis", "InputError", "Reader", "Reading", "analyse", "compare", "score"]
 
 # Each is imported when first used. Reader brings in torch, which takes a second.
 _HOMES = {
     "Analysis": "caesar.library",
     "analyse": "caesar.library",
+    "compare": "caesar.library",
     "charts": "caesar.library",
     "Reader": "caesar.reader.reader",
     "Reading": "caesar.reading",

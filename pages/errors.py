@@ -7,11 +7,13 @@ from caesar.ui.error_analysis import (
     analyses,
     breakdown,
     cases,
+    coders,
     downloads,
+    entering,
     note_editor,
     rewriting,
     state,
-    two_systems,
+    systems,
 )
 from caesar.ui.widgets import say
 
@@ -19,21 +21,21 @@ TABS = {
     "Overview": breakdown.overview,
     "Slices": breakdown.by_facet,
     "Confidence": breakdown.confidence,
-    "Tags": breakdown.tags,
-    "Two systems": two_systems.show,
+    "Tags": coders.show,
+    "Systems": systems.show,
     "Export": downloads.show,
 }
 
 say.heading(
     "Where does it go wrong, and why?",
-    "Score the model on a file of questions, find the slices where it is weak, and open any miss "
-    "to see which stage is to blame.",
+    "Score a reader or any system’s answers, find the slices where it is weak, and open any miss "
+    "to see its cause.",
 )
 work = visitor.store()
 note_editor.attend(work)
 with st.container(key="analyses", gap="xsmall"):
     entry = analyses.choose(work)
-    analyses.new(work, entry)
+    entering.show(work, entry)
 with st.container(gap="xxsmall"):
     now = analyses.opened(work, entry)
     if now is None:
@@ -43,11 +45,13 @@ with st.container(gap="xxsmall"):
 headline = st.container()
 breakdown.filters(now)
 with headline:
+    breakdown.system_menu(now)
     breakdown.scores(now)
 state.publish(now)
 figures, questions = st.columns(2, gap="large")
 with figures:
-    tabs = st.tabs(list(TABS), key="figures", on_change="rerun")
+    opening = "Systems" if now.results.others else None
+    tabs = st.tabs(list(TABS), default=opening, key="figures", on_change="rerun")
     for tab, show in zip(tabs, TABS.values(), strict=True):
         if tab.open:
             with tab:

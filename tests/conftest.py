@@ -71,24 +71,42 @@ def made_up():
     Each of 30 passages has a "who" question, always right, and a "when" question, right in every
     third passage. The misses are blamed on the sentence, and those in even passages are mended.
     """
-    from caesar.analysis.record import Analysis, Outcome, Setup
+    from caesar.analysis.record import Analysis, Outcome, Setup, System
     from caesar.data.records import DataSet, GoldAnswer, Record
 
     records, outcomes = [], []
     for number in range(30):
         passage = f"Oda built it. It opened in 1874. It is mill {number}."
         extra = {"half": "early" if number < 15 else "late"}
-        right = Outcome(0, 3, 0.9, True, 1.0, None, None, 1, 14, 0.5, False, False)
+        right = Outcome(0, 3, 0.9, True, 1.0, None, None, 1, 14, 0.5, False, False, accepted=True)
         when = right._replace(start=27, end=31, confidence=0.3)
         if number % 3:
-            when = when._replace(start=0, end=3, exact_match=False, f1=0.0, gold_rank=2)
+            when = when._replace(
+                start=0, end=3, exact_match=False, f1=0.0, gold_rank=2, accepted=False
+            )
             when = when._replace(blame="sentence", mended=number % 2 == 0)
         records += [
             Record(f"who-{number}", passage, "Who built it?", (GoldAnswer("Oda", 0),), "", extra),
             Record(f"when-{number}", passage, "When was it?", (GoldAnswer("1874", 27),), "", extra),
         ]
         outcomes += [right, when]
-    return Analysis(DataSet("mills.csv", records), Setup("caesar", "abc123", "max", 200), outcomes)
+    system = System("caesar", Setup("caesar", "abc123", "max", 200), outcomes)
+    return Analysis(DataSet("mills.csv", records), (system,))
+
+
+@pytest.fixture
+def beside():
+    """`beside(analysis, name={"id": "answer"})` adds systems that otherwise answer as its first."""
+    from caesar.analysis import run
+    from caesar.analysis.slicing.results import Results
+    from caesar.data import predictions
+
+    def adding(analysis, **systems):
+        same = Results.of(analysis).shown.predictions
+        entrants = [run.Entrant(predictions.of(same | own), name) for name, own in systems.items()]
+        return run.finished(run.compare(analysis, entrants))
+
+    return adding
 
 
 @pytest.fixture(scope="session")

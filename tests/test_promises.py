@@ -29,6 +29,7 @@ COMMANDS = {
     "score": (2, f"--no-answer-odds --json {COLUMNS}"),
     "download": (0, "--to"),
     "analyse": (1, f"--out --predictions --no-answer-odds --abstain {READER} {COLUMNS}"),
+    "compare": (1, f"--reader --predictions --json --out --fail-on-drop {COLUMNS}"),
     "rewrite": (1, f"--rule --out --json {READER} {COLUMNS}"),
     "probe": (0, "--reader --json"),
     "retention": (1, f"--selector --lengths --join-articles --vectors --json {COLUMNS}"),
@@ -50,6 +51,7 @@ READERS = (
 
 def test_the_names_of_the_library():
     assert {"Analysis", "InputError", "Reader", "Reading", "analyse"} <= set(caesar.__all__)
+    assert "compare" in caesar.__all__
     assert all(callable(getattr(caesar, name)) for name in caesar.__all__)
     assert issubclass(caesar.InputError, ValueError)
     for method, arguments in [

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from caesar.analysis import locating
+from caesar.analysis.locating import Layout, Place
 from caesar.data import metrics, scoring
 from caesar.data.records import GoldAnswer, Record
-from caesar.reading import Reading, Sentence, touched
-from caesar.text import tokens as text
+from caesar.reading import Reading, touched
 
 Cause = Literal[
-    "missing", "answered", "declined", "unreachable", "summariser", "unquoted", "boundaries",
-    "words", "sentence",
+    "missing", "answered", "unretrieved", "declined", "unreachable", "summariser", "hedged",
+    "missed", "unquoted", "boundaries", "words", "sentence", "different", "rejected",
 ]  # fmt: skip
-Place = tuple[int, int]
 
 
 class Rule(NamedTuple):
@@ -27,6 +27,11 @@ RULES: dict[Cause, Rule] = {
         "Answered, though there is no answer",
         "should decline",
         "The file marks the question as having no answer, and one was given.",
+    ),
+    "unretrieved": Rule(
+        "The answer was not retrieved",
+        "not retrieved",
+        "None of the retrieved chunks holds a gold answer.",
     ),
     "declined": Rule(
         "Declined, though there is an answer",
@@ -44,10 +49,20 @@ RULES: dict[Cause, Rule] = {
         "summariser cut it",
         "No gold answer lies whole in the text that the network read.",
     ),
+    "hedged": Rule(
+        "Has the gold, but denies it or hedges",
+        "hedged",
+        "The gold’s words are in the answer, but it does not commit to them.",
+    ),
+    "missed": Rule(
+        "Retrieved, but missed",
+        "retrieved but missed",
+        "A retrieved chunk holds a gold answer, and the system gave another.",
+    ),
     "unquoted": Rule(
         "Prediction is not in the passage",
-        "not a quotation",
-        "The prediction stands nowhere in the passage, so it has no place to be judged by.",
+        "not in the passage",
+        "No sentence has half of the words that the prediction adds to the question.",
     ),
     "boundaries": Rule(
         "Right place, wrong boundaries",
@@ -64,6 +79,16 @@ RULES: dict[Cause, Rule] = {
         "another sentence",
         "The prediction is in a sentence with no gold answer.",
     ),
+    "different": Rule(
+        "Another answer",
+        "another answer",
+        "The prediction shares no word with a gold answer, and no passage shows where it is from.",
+    ),
+    "rejected": Rule(
+        "Matches the gold, but is not accepted",
+        "not accepted",
+        "It is an exact match, but was marked as wrong, or differs in a number’s sign or point.",
+    ),
 }
 """In the order in which they are tried."""
 
@@ -71,7 +96,14 @@ _FOR_PREDICTIONS: dict[Cause, Rule] = {
     "unreachable": RULES["unreachable"]._replace(test="No gold answer stands in the passage."),
     "sentence": RULES["sentence"]._replace(title="Another sentence"),
 }
-UNTESTABLE: tuple[Cause | None, ...] = (None, "answered", "unreachable")
+_FOR_SENTENCES: dict[Cause, Rule] = {
+    "boundaries": Rule(
+        "Only a part of the gold",
+        "partly right",
+        "The prediction has words of a gold answer, but not enough to be accepted.",
+    ),
+}
+UNTESTABLE: tuple[Cause | None, ...] = (None, "answered", "unreachable", "unretrieved", "rejected")
 """Reading the gold sentence alone says nothing of these."""
 
 
@@ -82,23 +114,10 @@ class Finding(NamedTuple):
     """The characters of the gold answer that decided it, if that has a place in the passage."""
 
 
-class Layout(NamedTuple):
-    """As much of a `Reading` as a passage has before it is read."""
-
-    tokens: Sequence[text.Token]
-    sentences: Sequence[Sentence]
-
-    @staticmethod
-    def of(passage: str) -> "Layout":
-        tokens, found = text.split(passage)
-        return Layout(
-            tokens, [Sentence(tokens[s[0]].start, tokens[s[-1]].end, 0, s) for s in found]
-        )
-
-
-def rules(from_predictions: bool) -> dict[Cause, Rule]:
-    """As they are worded for a reader, or for a system whose stages are not known."""
-    return RULES | _FOR_PREDICTIONS if from_predictions else RULES
+def rules(from_predictions: bool, by_accepted: bool = False) -> dict[Cause, Rule]:
+    """As they are worded for a reader, for predictions alone, or for answers that are sentences."""
+    worded = RULES | _FOR_PREDICTIONS if from_predictions else RULES
+    return worded | _FOR_SENTENCES if by_accepted else worded
 
 
 def of_reading(record: Record, reading: Reading, given: str) -> Finding:
@@ -109,19 +128,60 @@ def of_reading(record: Record, reading: Reading, given: str) -> Finding:
     answer = reading.answer.start, reading.answer.end
     candidates = _by_distance(reading, answer, read)
     candidates.append(("summariser", list(quotable)))
-    return _finding(record, given, answer, candidates)
+    finding = _finding(record, given, answer, candidates)
+    is_lost = record.chunks is not None and finding.cause == "unreachable" and not _places(record)
+    return finding._replace(cause="unretrieved") if is_lost else finding
 
 
 def of_prediction(
-    record: Record, layout: Layout, given: str | None, places: Sequence[Place]
+    record: Record, layout: Layout, given: str | None, quoted: Sequence[Place], declines: bool
 ) -> tuple[Finding, Place | None]:
-    """`places` are all where the prediction may stand. The kindest is judged, and given back."""
-    placed = _places(record)
-    if not places:
-        return _finding(record, given, (0, 0), [("unquoted", placed)]), None
-    tried = ((place, _by_distance(layout, place, placed)) for place in places)
-    place, candidates = min(tried, key=lambda pair: [not golds for _, golds in pair[1]])
-    return _finding(record, given, place, candidates), place
+    """`quoted` are all the places of the prediction, of which the one with the mildest error is
+    judged and given back. A prediction that is no quotation is judged by where its words are from.
+    """
+    golds, said = gold_places(record, layout), given or ""
+    places = quoted or locating.words(said, record.question, layout, share=1 / 2)
+    tried = ((place, _by_distance(layout, place, golds)) for place in places)
+    nowhere: tuple[Place, list[tuple[Cause, Sequence[Place]]]] = (0, 0), [("unquoted", golds)]
+    place, candidates = min(tried, key=lambda pair: [not g for _, g in pair[1]], default=nowhere)
+    cause, gold = _finding(record, given, place, candidates)
+    placed = place if quoted else None
+    if cause in (None, "missing", "answered"):
+        return Finding(cause, gold), placed
+    is_yes_or_no = all(metrics.normalise(text) in (["yes"], ["no"]) for text in record.gold_texts)
+    has_passage = bool(layout.tokens) and not is_yes_or_no  # which no passage has in so many words
+    has_chunks = record.chunks is not None and not is_yes_or_no
+    if has_chunks and not gold_chunk(record, layout):
+        cause = "unretrieved"
+    elif declines or cause == "declined":
+        cause = "declined"
+    elif not quoted and _hedges(record, said):
+        cause = "hedged"
+    elif has_chunks:
+        cause = "missed"
+    elif not has_passage and not (golds and quoted):
+        shared = (
+            locating.news(g, record.question) & locating.keys(said) for g in record.gold_texts
+        )
+        cause = "boundaries" if any(shared) else "different"
+    return Finding(cause, gold), placed
+
+
+def gold_places(record: Record, layout: Layout) -> list[Place]:
+    """Where the golds stand or, if they are not quotations, where most of their words do."""
+    loose = (
+        locating.words(text, record.question, layout, 2 / 3, record.chunks or ())
+        for text in record.gold_texts
+    )
+    return _places(record) or [(words[0][0], words[-1][1]) for words in loose if words]
+
+
+def gold_chunk(record: Record, layout: Layout) -> int | None:
+    """The rank, from 1, of the first retrieved chunk that holds a gold answer, or most of one."""
+    if (rank := scoring.retrieved_at(record)) or _places(record) or not record.chunks:
+        return rank
+    ranked, golds = enumerate(record.chunks, 1), gold_places(record, layout)
+    return next((rank for rank, chunk in ranked if any(_overlap(chunk, g) for g in golds)), None)
 
 
 def sentence_round(passage: Reading | Layout, place: Place) -> Place:
@@ -144,6 +204,11 @@ def pointer_ranks(reading: Reading, place: Place) -> tuple[int, int] | None:
         return None
     starts, ends = reading.start_probabilities, reading.end_probabilities
     return 1 + int((starts > starts[rows[0]]).sum()), 1 + int((ends > ends[rows[-1]]).sum())
+
+
+def _hedges(record: Record, said: str) -> bool:
+    holds = any(set() < locating.keys(gold) <= locating.keys(said) for gold in record.gold_texts)
+    return holds and not getattr(scoring.verdict(record, said), "accepted", True)
 
 
 def _places(record: Record) -> list[Place]:
@@ -172,7 +237,7 @@ def _finding(
     cause, places = next((c for c in candidates if c[1]), ("unreachable", _places(record)))
     mark = scoring.mark(record, given)
     if mark is None or mark.exact_match:
-        return Finding(None, min(places, key=lambda place: _gap(place, answer), default=None))
+        return Finding(None, min(places, key=lambda place: gap(place, answer), default=None))
     if given is None:
         cause = "missing"
     elif record.unanswerable:
@@ -200,5 +265,5 @@ def _overlap(one: Place, other: Place) -> bool:
     return one[0] < other[1] and other[0] < one[1]
 
 
-def _gap(one: Place, other: Place) -> int:
+def gap(one: Place, other: Place) -> int:
     return abs(one[0] - other[0]) + abs(one[1] - other[1])

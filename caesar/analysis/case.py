@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from caesar import limits
 from caesar.analysis import blame, outcomes
 from caesar.analysis.behaviour import editing
+from caesar.analysis.locating import Layout, Place
 from caesar.analysis.record import Outcome, Setup
-from caesar.data.predictions import Guess
+from caesar.data import scoring
 from caesar.data.records import Record
 from caesar.reader.document import check
 from caesar.reader.reader import Reader
@@ -18,25 +19,25 @@ from caesar.reading import Reading
 class Case:
     record: Record
     outcome: Outcome
-    gold: blame.Place | None
+    gold: Place | None
     """Where the gold answer stands that decided the blame."""
     reading: Reading | None = None
     retest: str | None = None
     """A miss's answer when the gold sentence is the whole passage."""
+
+    @property
+    def why(self) -> str:
+        """Why the answer is accepted, or is not."""
+        given = self.outcome.prediction(self.record)
+        verdict = scoring.verdict(self.record, given, self.outcome.verdict)
+        return verdict.why if verdict else ""
 
 
 def examine(
     reader: Reader, setup: Setup, record: Record, read: Callable[..., Reading] = Reader.read
 ) -> Case:
     """`read` may be one that remembers its readings."""
-    reading = read(
-        reader,
-        record.passage,
-        record.question,
-        selector=setup.selector,
-        summary_length=setup.summary_length,
-        trace=True,
-    )
+    reading = read_again(reader, setup, record, read)
     outcome, finding = outcomes.of_reading(record, reading, setup.abstain)
     retest = None
     if sentence := blame.gold_sentence(reading, finding):
@@ -46,12 +47,24 @@ def examine(
     return Case(record, outcome, finding.gold, reading, retest)
 
 
+def read_again(
+    reader: Reader, setup: Setup, record: Record, read: Callable[..., Reading] = Reader.read
+) -> Reading:
+    settings = {"selector": setup.selector, "summary_length": setup.summary_length}
+    return read(reader, record.passage, record.question, **settings, trace=True)
+
+
 def recorded(record: Record, outcome: Outcome) -> Case:
     """From what the analysis kept, with no reader."""
-    given = outcome.prediction(record)
-    guesses = [] if given is None else [Guess(given, None, outcome.start)]
-    _, finding = outcomes.of_guesses(record, blame.Layout.of(record.passage), guesses)
-    return Case(record, outcome, finding.gold)
+    return Case(record, outcome, gold_place(record, outcome))
+
+
+def gold_place(record: Record, outcome: Outcome) -> Place | None:
+    """Of the places where a gold answer stands, the nearest to the answer."""
+    places = [place for gold in record.golds for place in gold.places]
+    if record.golds and not places:
+        places = blame.gold_places(record, Layout.of(record.passage))
+    return min(places, key=lambda place: blame.gap(place, outcome[:2]), default=None)
 
 
 def edited(record: Record, passage: str, question: str) -> Record:

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from caesar.data.records import DataSet, Record
 from caesar.errors import InputError
@@ -14,6 +14,8 @@ TAG_CHARACTERS = 60
 NOTE_CHARACTERS = 30_000  # a spreadsheet's cell holds little more
 COLUMNS = ("tags", "note")
 """Where they stand in an exported file."""
+
+_Kept = TypeVar("_Kept")
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,16 @@ def changed(kept: Note, change: Change, known: Iterable[str] = ()) -> Note:
     return note(tags, text, known)
 
 
-def carry_over(earlier: Iterable[tuple[Key, Note]], records: Sequence[Record]) -> dict[str, Note]:
+def joined(one: Note, other: Note) -> Note:
+    """Both notes' tags and texts, if they fit in one."""
+    text = one.text if other.text in one.text else f"{one.text}\n\n{other.text}"
+    try:
+        return note([*one.tags, *other.tags], text)
+    except InputError:
+        return one
+
+
+def carry_over(earlier: Iterable[tuple[Key, _Kept]], records: Sequence[Record]) -> dict[str, _Kept]:
     """A note passes to the record with its id, question and passage. Of two, the later does."""
     by_id = {record.id: record for record in records}
     return {
@@ -86,7 +97,7 @@ def carry_over(earlier: Iterable[tuple[Key, Note]], records: Sequence[Record]) -
     }
 
 
-def keyed(notes: Mapping[str, Note], records: Sequence[Record]) -> list[tuple[Key, Note]]:
+def keyed(notes: Mapping[str, _Kept], records: Sequence[Record]) -> list[tuple[Key, _Kept]]:
     return [(Key.of(record), notes[record.id]) for record in records if record.id in notes]
 
 

@@ -1,19 +1,22 @@
 """From a reader's readings, or another system's predictions, to an analysis's rows."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from dataclasses import replace
+from functools import cache, lru_cache
 
 from caesar import limits
 from caesar.analysis import blame, cautions
-from caesar.analysis.blame import Finding, Layout
+from caesar.analysis.blame import Finding
+from caesar.analysis.locating import Layout
 from caesar.analysis.record import Outcome, Setup
 from caesar.analysis.slicing import traits
 from caesar.data import golds, metrics, scoring
-from caesar.data.predictions import Guess, Predictions
-from caesar.data.records import Record
+from caesar.data.records import Guess, Predictions, Record
 from caesar.reader.reader import Reader
 from caesar.reading import Reading, touched
 from caesar.text import tokens as text
+
+_tokenised = lru_cache(maxsize=256)(text.tokenise)
 
 
 def readings(reader: Reader, setup: Setup, records: Iterable[Record]) -> Iterator[Reading]:
@@ -29,6 +32,11 @@ def marks(record: Record, given: str | None) -> tuple[bool | None, float | None]
     """Exact match and F1, as they are kept."""
     mark = scoring.mark(record, given)
     return (bool(mark.exact_match), round(mark.f1, 6)) if mark else (None, None)
+
+
+def is_accepted(record: Record, given: str | None) -> bool | None:
+    verdict = scoring.verdict(record, given)
+    return verdict.accepted if verdict else None
 
 
 def of_reader(reader: Reader, setup: Setup, records: Sequence[Record]) -> list[Outcome]:
@@ -67,30 +75,49 @@ def of_reading(record: Record, reading: Reading, abstain: bool) -> tuple[Outcome
         cautions=cautions.of(reading),
         response="answered" if given else "declined",
         answerable=round(reading.answerable, 6),
+        accepted=is_accepted(record, given),
+        gold_chunk=blame.gold_chunk(record, Layout(reading.tokens, reading.sentences)),
     )
     return outcome, finding
 
 
-def of_predictions(given: Predictions, records: Sequence[Record]) -> list[Outcome]:
-    """Their scores stand for confidence only if all are from 0 to 1."""
-    sure = all(0 <= (guesses[0].score or 0) <= 1 for guesses in given.ranked.values())
-    outcomes = []
-    for passage, group in groupby(records, lambda record: record.passage):
-        layout = Layout.of(passage)
-        for record in group:
+def with_chances(given: Predictions) -> Predictions:
+    """A system's scores stand for confidence only if all are from 0 to 1. Others are left out."""
+    if all(0 <= (guesses[0].score or 0) <= 1 for guesses in given.ranked.values()):
+        return given
+    bare = {i: tuple(g._replace(score=None) for g in each) for i, each in given.ranked.items()}
+    return replace(given, ranked=bare)
+
+
+class Marker:
+    """Marks predictions on some questions. An answer that several systems give is marked once."""
+
+    def __init__(self) -> None:
+        self._layout = cache(Layout.of)
+        self._marked: dict[tuple[str, str, tuple[Guess, ...]], Outcome] = {}
+
+    def mark(self, given: Predictions, records: Sequence[Record]) -> list[Outcome]:
+        outcomes = []
+        for record in records:
             guesses = given.ranked.get(record.id, ())
-            outcome, _ = of_guesses(record, layout, guesses)
-            confidence = guesses[0].score if sure and guesses else None
-            outcomes.append(outcome._replace(confidence=confidence, odds=given.odds.get(record.id)))
-    return outcomes
+            if (key := (record.id, record.passage, guesses)) not in self._marked:
+                self._marked[key] = of_guesses(record, self._layout(record.passage), guesses)[0]
+            outcome = self._marked[key]._replace(
+                confidence=guesses[0].score if guesses else None,
+                odds=given.odds.get(record.id),
+                verdict=given.verdicts.get(record.id),
+            )
+            outcomes.append(outcome)
+        return outcomes
 
 
 def of_guesses(record: Record, layout: Layout, guesses: Sequence[Guess]) -> tuple[Outcome, Finding]:
-    """A guess that stands in several places is put where it is nearest to being right."""
     given = guesses[0].text if guesses else None
     best = next((guess for guess in guesses if guess.text.strip()), None)
     quoted = best and golds.locate(golds.Claim(best.text, best.start), record.passage)[0]
-    finding, place = blame.of_prediction(record, layout, given, quoted.places if quoted else ())
+    verdict, places = scoring.verdict(record, given), quoted.places if quoted else ()
+    declines = bool(verdict and verdict.declined)
+    finding, place = blame.of_prediction(record, layout, given, places, declines)
     start, end = place or (0, 0)
     outcome = Outcome(
         start,
@@ -101,13 +128,45 @@ def of_guesses(record: Record, layout: Layout, guesses: Sequence[Guess]) -> tupl
         mended=None,
         gold_rank=_rank(record, (guess.text for guess in guesses)),
         passage_tokens=len(layout.tokens),
-        overlap=_overlap(text.tokenise(record.question), layout, finding),
+        overlap=_overlap(_tokenised(record.question), layout, finding),
         unknown_in_question=None,
         unknown_in_gold=None,
         response="missing" if given is None else "answered" if given.strip() else "declined",
         text=best.text if best and best.text != record.passage[start:end] else None,
+        accepted=verdict.accepted if verdict else None,
+        gold_chunk=blame.gold_chunk(record, layout),
     )
     return outcome, finding
+
+
+def judged(records: Sequence[Record], found: Sequence[Outcome]) -> list[Outcome]:
+    """With `accepted`, which formats 1 and 2 did not keep."""
+    return [
+        o._replace(accepted=is_accepted(r, o.prediction(r)))
+        if o.accepted is None and o.f1 is not None
+        else o
+        for r, o in zip(records, found, strict=False)
+    ]
+
+
+def marked_again(before: Record, after: Record, outcome: Outcome) -> Outcome:
+    """The same answer, against other golds. No reader runs, so its second reading is forgotten."""
+    if outcome.response == "unread":
+        return outcome
+    given = outcome.prediction(before)
+    guesses = [] if given is None else [Guess(given, None, outcome.place[0])]
+    new, _ = of_guesses(after, Layout.of(after.passage), guesses)
+    still_cut = outcome.blame == "summariser" and new.blame and {*before.golds} <= {*after.golds}
+    return outcome._replace(
+        exact_match=new.exact_match,
+        f1=new.f1,
+        accepted=new.accepted,
+        blame=outcome.blame if still_cut else new.blame,
+        mended=None,
+        gold_rank=new.gold_rank,
+        overlap=new.overlap,
+        gold_chunk=new.gold_chunk,
+    )
 
 
 def _rank(record: Record, answers: Iterable[str]) -> int | None:

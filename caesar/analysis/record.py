@@ -1,14 +1,18 @@
-"""An analysis: some questions, the system that answered them, and a small row for each."""
+"""An analysis: some questions, the systems that answered them, and a small row for each answer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from caesar.analysis import cautions
 from caesar.analysis.blame import Cause
 from caesar.analysis.cautions import Caution
-from caesar.analysis.notes import Note, carry_over, keyed
+from caesar.analysis.notes import Note, carry_over, joined, keyed
+from caesar.analysis.reviews import Review
 from caesar.data.records import DataSet, Record, counted
+from caesar.errors import InputError
+
+MOST_SYSTEMS = 24
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,7 @@ class Outcome(NamedTuple):
     exact_match: bool | None
     f1: float | None
     blame: Cause | None
+    """Of any answer that is not an exact match, even if it is accepted."""
     mended: bool | None
     """Whether a miss is answered exactly from the gold sentence alone."""
     gold_rank: int | None
@@ -50,12 +55,22 @@ class Outcome(NamedTuple):
     unknown_in_question: bool | None
     unknown_in_gold: bool | None
     cautions: tuple[Caution, ...] = ()
-    response: Literal["answered", "declined", "missing"] = "answered"
+    response: Literal["answered", "declined", "missing", "unread"] = "answered"
     answerable: float | None = None
     odds: float | None = None
     """Another system's no-answer odds."""
     text: str | None = None
     """Another system's best answer, where that is not the span as the passage has it."""
+    accepted: bool | None = None
+    """By CAESAR's judge."""
+    verdict: bool | None = None
+    """A person's, or a column's, which overrules that."""
+    gold_chunk: int | None = None
+    """The rank, from 1, of the first retrieved chunk that holds a gold answer."""
+
+    @property
+    def is_accepted(self) -> bool | None:
+        return self.accepted if self.accepted is None or self.verdict is None else self.verdict
 
     @property
     def place(self) -> tuple[int, int] | tuple[None, None]:
@@ -69,11 +84,7 @@ class Outcome(NamedTuple):
         return {"answered": self.best(record), "declined": ""}.get(self.response)
 
 
-@dataclass(frozen=True, eq=False)
-class SecondSystem:
-    name: str
-    answers: Mapping[str, str | None]
-    """By id. None is a missing prediction, which is wrong. An id that is not here is left out."""
+UNREAD = Outcome(0, 0, None, None, None, None, None, None, 0, None, None, None, response="unread")
 
 
 class Reread(NamedTuple):
@@ -106,56 +117,112 @@ class Rewrite:
 
 
 @dataclass(frozen=True, eq=False)
-class Analysis:
-    data: DataSet
+class System:
+    """A reader's run, or a file of predictions."""
+
+    name: str
     setup: Setup
     outcomes: Sequence[Outcome] = ()
     """One for each record in order, or for the first so many if the run was stopped."""
-    notes: Mapping[str, Note] = field(default_factory=dict)
-    """By the question's id."""
-    second: SecondSystem | None = None
+    notices: Sequence[str] = ()
+    """Of a file of predictions."""
+    own_records: Mapping[str, Record] = field(default_factory=dict)
+    """By id, where its log gave it another passage than the analysis has."""
     rewrites: Sequence[Rewrite] = ()
-    prediction_notices: Sequence[str] = ()
 
     @property
-    def rows(self) -> list[tuple[Record, Outcome]]:
-        return list(zip(self.data.records, self.outcomes, strict=False))
-
-    @property
-    def is_complete(self) -> bool:
-        return len(self.outcomes) == len(self.data.records)
-
-    @property
-    def predictions(self) -> dict[str, str]:
-        given = ((record.id, outcome.prediction(record)) for record, outcome in self.rows)
-        return {identifier: answer for identifier, answer in given if answer is not None}
-
-    @property
-    def notices(self) -> list[str]:
-        """Of the run. Those of the file are `data.notices`."""
-        found = (each for outcome in self.outcomes for each in outcome.cautions)
-        return [*self.prediction_notices, *cautions.notices(found)]
-
-    @property
-    def source(self) -> str:
-        """The data, and how much of it was read."""
-        part = "" if self.is_complete else f"the first {len(self.outcomes):,} of "
-        return f"{self.data.name}, {part}{counted(len(self.data.records), 'question')}"
+    def all_notices(self) -> list[str]:
+        return [*self.notices, *cautions.notices(c for o in self.outcomes for c in o.cautions)]
 
     @property
     def provenance(self) -> str:
         setup = self.setup
+        known_as = f" as {self.name}" * (not self.name.startswith(setup.reader))
         if setup.from_predictions:
-            return f"{self.source}. Predictions {setup.reader} (digest {setup.checkpoint})."
-        return (
-            f"{self.source}. Reader {setup.reader} (weights {setup.checkpoint}), {setup.settings}."
-        )
+            digest = f" (digest {setup.checkpoint})" * bool(setup.checkpoint)
+            return f"Predictions {setup.reader}{digest}{known_as}."
+        return f"Reader {setup.reader} (weights {setup.checkpoint}){known_as}, {setup.settings}."
 
-    def inheriting(self, earlier: "Analysis") -> "Analysis":
-        """With the notes of an earlier run too, where it has none of its own."""
-        inherited = carry_over(keyed(earlier.notes, earlier.data.records), self.data.records)
-        return replace(self, notes=inherited | dict(self.notes))
-
-    def with_rewrite(self, rewrite: Rewrite) -> "Analysis":
+    def with_rewrite(self, rewrite: Rewrite) -> "System":
         others = [each for each in self.rewrites if each.title != rewrite.title]
         return replace(self, rewrites=(*others, rewrite))
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    data: DataSet
+    """As the file gave it. Corrections of its golds are in `reviews`."""
+    systems: tuple[System, ...]
+    """No two have the same name."""
+    notes: Mapping[str, Note] = field(default_factory=dict)
+    reviews: Mapping[str, Review] = field(default_factory=dict)
+    """By the question's id, as are the notes."""
+    baseline: str = ""
+    """The system that the others are compared with, if that is not the first."""
+
+    @property
+    def setup(self) -> Setup:
+        """Of the first system, as are `outcomes`."""
+        return self.systems[0].setup
+
+    @property
+    def outcomes(self) -> Sequence[Outcome]:
+        return self.systems[0].outcomes
+
+    @property
+    def done(self) -> int:
+        """How many questions every system has been through."""
+        return min(len(system.outcomes) for system in self.systems)
+
+    @property
+    def is_complete(self) -> bool:
+        return self.done == len(self.data.records)
+
+    @property
+    def source(self) -> str:
+        """The data, and how much of it was read."""
+        total, read = len(self.data.records), len(self.outcomes)
+        part = f"the first {read:,} of " * (read < total)
+        return f"{self.data.name}, {part}{counted(total, 'question')}"
+
+    def system(self, name: str) -> System:
+        for system in self.systems:
+            if system.name == name:
+                return system
+        names = ", ".join(system.name for system in self.systems)
+        raise InputError(f"There is no system {name!r}. Use one of {names}.")
+
+    def records_of(self, system: System) -> Sequence[Record]:
+        own = system.own_records
+        return [own.get(r.id, r) for r in self.data.records] if own else self.data.records
+
+    def with_system(self, system: System) -> "Analysis":
+        """In the place of the one with its name, or else last."""
+        systems = {each.name: each for each in (*self.systems, system)}
+        if len(systems) > MOST_SYSTEMS:
+            raise InputError(f"An analysis holds up to {MOST_SYSTEMS} systems. Leave some out.")
+        return replace(self, systems=tuple(systems.values()))
+
+    def resuming(self, earlier: "Analysis", names: Collection[str]) -> "Analysis":
+        """With whatever more an earlier run of the same questions had done for these systems."""
+        resumed = self
+        for was in earlier.systems if earlier.data.records == self.data.records else ():
+            if was.name in names:
+                now = self.system(was.name)
+                is_same = (was.setup, was.own_records) == (now.setup, now.own_records)
+                if is_same and len(was.outcomes) >= len(now.outcomes):
+                    now = replace(now, outcomes=was.outcomes)
+                    for rewrite in was.rewrites:
+                        own = (r for r in now.rewrites if r.title == rewrite.title)
+                        if all(len(r.rereads) < len(rewrite.rereads) for r in own):
+                            now = now.with_rewrite(rewrite)
+                    resumed = resumed.with_system(now)
+        return resumed
+
+    def inheriting(self, earlier: "Analysis") -> "Analysis":
+        """With the notes of an earlier run too, and its reviews where this has none."""
+        theirs, ours = earlier.data.records, self.data.records
+        noted = carry_over(keyed(earlier.notes, theirs), ours)
+        noted |= {id_: joined(note, noted.get(id_, note)) for id_, note in self.notes.items()}
+        reviews = carry_over(keyed(earlier.reviews, theirs), ours) | dict(self.reviews)
+        return replace(self, notes=noted, reviews=reviews)

@@ -3,16 +3,15 @@
 import hashlib
 import json
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from caesar.analysis import notes, outcomes
-from caesar.analysis.record import Analysis, SecondSystem, Setup
+from caesar.analysis import matching, notes, outcomes
+from caesar.analysis.record import UNREAD, Analysis, Setup, System
 from caesar.data import scoring
-from caesar.data.predictions import Predictions
-from caesar.data.records import DataSet, Record
+from caesar.data.records import DataSet, Guess, Predictions, Record, counted
 from caesar.errors import InputError
 from caesar.reader import checkpoint
 from caesar.reader.reader import Reader
@@ -23,6 +22,20 @@ _BATCH_CHARACTERS = 200_000  # so that long passages do not make a stop wait
 _Step = TypeVar("_Step")
 
 
+class Entrant(NamedTuple):
+    """A system that is to be run."""
+
+    source: Reader | Predictions
+    name: str = ""
+    """By default the reader's or the file's."""
+    log: DataSet | None = None
+    """The questions that came in the same file as the predictions, with that system's passages."""
+    selector: str | None = None
+    summary_length: int | None = None
+    abstain: bool | None = None
+    """By default a reader may decline if the file marks any question as having no answer."""
+
+
 def analyse(
     source: DataSet | Analysis,
     system: Reader | Predictions,
@@ -30,34 +43,81 @@ def analyse(
     summary_length: int | None = None,
     abstain: bool | None = None,
 ) -> Iterator[Analysis]:
-    """The analysis as it grows: before anything is read, and then after each batch.
+    """As `instead`, for a system that needs no name and no log."""
+    return instead(source, Entrant(system, "", None, selector, summary_length, abstain))
 
-    A reader may decline if the file marks any question as having no answer, or as `abstain` says.
-    An earlier analysis lends its settings to the same weights, and is carried on if nothing
-    differs. Otherwise its questions are read again, and its notes and second system pass on.
+
+def instead(
+    source: DataSet | Analysis, entrant: Entrant, earlier: Sequence[Analysis] = ()
+) -> Iterator[Analysis]:
+    """As `compare`, for one system. In an analysis it takes the place of the first.
+
+    That lends its settings to the same weights, and is carried on if nothing differs.
+    """
+    system, _, _, selector, summary_length, abstain = entrant
+    if isinstance(source, DataSet):
+        return compare(source, [entrant], earlier)
+    if isinstance(system, Reader) and system.fingerprint == (was := source.setup).checkpoint:
+        entrant = entrant._replace(
+            selector=selector or was.selector,
+            summary_length=was.summary_length if summary_length is None else summary_length,
+            abstain=was.abstain if abstain is None else abstain,
+        )
+    first, given = _entered(entrant, source.data.records)
+    others = source.systems[1:]
+    if first.setup == source.setup:
+        first = source.systems[0]
+    elif any(first.name == other.name for other in others):
+        first = replace(first, name=_unused(first.name, others))
+    return _run(replace(source, systems=(first, *others)), {first.name: given}, earlier)
+
+
+def compare(
+    source: DataSet | Analysis, entrants: Iterable[Entrant], earlier: Sequence[Analysis] = ()
+) -> Iterator[Analysis]:
+    """The analysis with these systems too: before anything is read, and then after each batch.
+
+    Whatever `earlier` runs read of the same questions by the same systems is not read again.
     """
     if isinstance(source, DataSet):
-        data, given = notes.from_columns(source)
-        source = Analysis(data, Setup(), notes=given)
-    records, told = source.data.records, []
-    if isinstance(system, Predictions):
-        if (selector, summary_length, abstain) != (None, None, None):
-            raise InputError("Predictions are analysed as they are. Give no reader's settings.")
-        setup = _setup_of_predictions(system, records)
-        told = [*system.notices, *scoring.totals(records, system.answers, system.odds).notices]
-    else:
-        setup = _setup_of_reader(system, source, selector, summary_length, abstain)
-    analysis = source
-    if setup != source.setup:
-        analysis = Analysis(source.data, setup, (), source.notes, source.second, (), told)
-    yield analysis
-    for rows in batches(records, range(len(analysis.outcomes), len(records))):
-        batch = [records[row] for row in rows]
-        if isinstance(system, Predictions):
-            more = outcomes.of_predictions(system, batch)
-        else:
-            more = outcomes.of_reader(system, setup, batch)
-        yield (analysis := replace(analysis, outcomes=[*analysis.outcomes, *more]))
+        data, noted = notes.from_columns(source)
+        source = Analysis(replace(data, predictions=None), (), noted)
+    analysis, sources = source, {}
+    for entrant in entrants:
+        system, given = _entered(entrant, analysis.data.records)
+        known = (s for s in source.systems if (s.name, s.setup) == (system.name, system.setup))
+        system = next(known, None) or replace(system, name=_unused(system.name, analysis.systems))
+        analysis, sources[system.name] = analysis.with_system(system), given
+    return _run(analysis, sources, earlier)
+
+
+def carry_on(analysis: Analysis, name: str, reader: Reader) -> Iterator[Analysis]:
+    """`reader` must have the weights that began that system's run."""
+    return _run(analysis, {name: reader}, ())
+
+
+def borrowed(analysis: Analysis, other: Analysis) -> list[System]:
+    """The systems of another analysis, on those questions of this one that it asked too."""
+    records, found = analysis.data.records, list[System]()
+    ours = matching.paired(other.data.records, records)
+    for system in other.systems:
+        name = _unused(system.name, [*analysis.systems, *found])
+        if other.data.records != records:
+            pairs = zip(other.records_of(system), system.outcomes, strict=False)
+            read = [(r, o) for r, o in pairs if r.id in ours and o.response != "unread"]
+            system = from_answers(name, {ours[r.id].id: o.prediction(r) for r, o in read}, analysis)
+        found.append(replace(system, name=name, rewrites=()))
+    return found
+
+
+def from_answers(name: str, answers: Mapping[str, str | None], analysis: Analysis) -> System:
+    """An answer of None is missing, and an id that is not in `answers` was not read."""
+    ranked = {id_: (Guess(answer),) for id_, answer in answers.items() if answer is not None}
+    given, records, found = Predictions(name, ranked), analysis.data.records, []
+    for rows in batches(records, range(len(records))):
+        found += outcomes.Marker().mark(given, [records[row] for row in rows])
+    read = [o if r.id in answers else UNREAD for r, o in zip(records, found, strict=True)]
+    return System(_unused(name, analysis.systems), Setup(name, from_predictions=True), read)
 
 
 def finished(steps: Iterable[_Step]) -> _Step:
@@ -77,7 +137,7 @@ def batches(records: Sequence[Record], rows: Iterable[int]) -> Iterator[list[int
 
 
 def reader_of(setup: Setup, device: str = "auto", vectors: Path | None = None) -> Reader:
-    """The shipped reader that made an analysis. No path or hub's name in a file is opened."""
+    """The shipped reader that made a system's run. No path or hub's name in a file is opened."""
     if setup.from_predictions:
         raise InputError(
             f"This analysis is of the predictions {setup.reader}, and has no reader. Give a reader "
@@ -93,46 +153,91 @@ def reader_of(setup: Setup, device: str = "auto", vectors: Path | None = None) -
     )
 
 
-def second_system(analysis: Analysis, other: Analysis | Predictions) -> SecondSystem:
-    """Another analysis's answer counts only where its id names the same question in both."""
-    records = analysis.data.records
-    if isinstance(other, Predictions):
-        _check_ids(other, records)
-        return SecondSystem(other.name, {r.id: other.answers.get(r.id) for r in records})
-    asked = {record.id: record.question for record in records}
-    answers = {r.id: o.prediction(r) for r, o in other.rows if asked.get(r.id) == r.question}
-    setup = other.setup
-    alike = setup.from_predictions or setup.settings == analysis.setup.settings
-    return SecondSystem(setup.reader if alike else f"{setup.reader} ({setup.settings})", answers)
+def nearest_reader(setup: Setup, loaded: Iterable[object], device: str = "auto") -> Reader:
+    """The one with these weights, among those `loaded` or shipped, or else the default."""
+    for each in loaded:
+        if isinstance(each, Reader) and each.fingerprint == setup.checkpoint:
+            return each
+    try:
+        return reader_of(setup, device)
+    except InputError:
+        return Reader.load(device=device)
 
 
-def _setup_of_reader(
-    reader: Reader,
-    earlier: Analysis,
-    selector: str | None,
-    length: int | None,
-    abstain: bool | None,
-) -> Setup:
-    if reader.fingerprint == earlier.setup.checkpoint:
-        selector = selector or earlier.setup.selector
-        length = earlier.setup.summary_length if length is None else length
-        abstain = earlier.setup.abstain if abstain is None else abstain
-    if abstain is None:
-        abstain = any(record.unanswerable for record in earlier.data.records)
-    trial = reader.read("Ready.", "Ready?", selector=selector, summary_length=length)
-    settings = trial.selector, trial.summary_length, abstain and reader.info.can_abstain
-    return Setup(reader.name, reader.fingerprint, *settings)
+def _run(
+    analysis: Analysis, sources: dict[str, Reader | Predictions], earlier: Sequence[Analysis]
+) -> Iterator[Analysis]:
+    """The systems go through the questions together, so that a stopped run still compares them."""
+    for before in earlier:
+        analysis = analysis.resuming(before, sources)
+    yield analysis
+    records = {name: analysis.records_of(analysis.system(name)) for name in sources}
+    total = len(analysis.data.records)
+    first = min((len(analysis.system(name).outcomes) for name in sources), default=total)
+    for rows in batches(analysis.data.records, range(first, total)):
+        marker = outcomes.Marker()
+        for name, given in sources.items():
+            system = analysis.system(name)
+            batch = [records[name][row] for row in rows if row >= len(system.outcomes)]
+            if isinstance(given, Predictions):
+                more = marker.mark(given, batch)
+            else:
+                more = outcomes.of_reader(given, system.setup, batch)
+            analysis = analysis.with_system(replace(system, outcomes=[*system.outcomes, *more]))
+        yield analysis
 
 
-def _setup_of_predictions(given: Predictions, records: Sequence[Record]) -> Setup:
-    _check_ids(given, records)
-    digest = hashlib.sha256(json.dumps([given.ranked, given.odds], sort_keys=True).encode())
-    return Setup(given.name, digest.hexdigest()[:12], from_predictions=True)
-
-
-def _check_ids(given: Predictions, records: Sequence[Record]) -> None:
+def _entered(entrant: Entrant, records: Sequence[Record]) -> tuple[System, Reader | Predictions]:
+    """The system before its run, and what is to answer for it."""
+    given, name, log, selector, length, abstain = entrant
+    if isinstance(given, Reader):
+        return _of_reader(given, name, selector, length, abstain, records), given
+    if (selector, length, abstain) != (None, None, None):
+        raise InputError("Predictions are analysed as they are. Give no reader's settings.")
+    own: dict[str, Record] = {}
+    if log and log.records is not records:
+        given, own = matching.matched(log, given, records)
     if given.ranked.keys().isdisjoint(record.id for record in records):
         raise InputError(
             f"No id in {given.name} is an id of these questions, which look like "
             f"{records[0].id[:40]!r}. Use predictions for the same file."
         )
+    parts = [given.ranked, given.odds, *[given.verdicts] * bool(given.verdicts)]
+    digest = hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:12]
+    told = [*given.notices, *scoring.remarks(records, given.answers, given.odds)]
+    if given.verdicts:
+        told.append(
+            f"For {counted(len(given.verdicts), 'answer')}, the given verdict decides accepted."
+        )
+    setup = Setup(given.name, digest, from_predictions=True)
+    return System(name or given.name, setup, (), told, own), outcomes.with_chances(given)
+
+
+def _of_reader(
+    reader: Reader,
+    name: str,
+    selector: str | None,
+    length: int | None,
+    abstain: bool | None,
+    records: Sequence[Record],
+) -> System:
+    if bare := next((record for record in records if not record.passage.strip()), None):
+        raise InputError(
+            f"A reader needs a passage, and the question {bare.question[:60]!r} has none. Give "
+            "a file with passages, or analyse a system's answers."
+        )
+    if abstain is None:
+        abstain = any(record.unanswerable for record in records)
+    usual = reader.read("Ready.", "Ready?")
+    trial = reader.read("Ready.", "Ready?", selector=selector, summary_length=length)
+    settings = trial.selector, trial.summary_length
+    if not name and settings != (usual.selector, usual.summary_length):
+        name = f"{reader.name} ({trial.selector}, {trial.summary_length} tokens)"
+    setup = Setup(reader.name, reader.fingerprint, *settings, abstain and reader.info.can_abstain)
+    return System(name or reader.name, setup)
+
+
+def _unused(name: str, systems: Sequence[System]) -> str:
+    taken = {system.name for system in systems}
+    numbered = (f"{name} ({number})" for number in range(2, len(taken) + 3))
+    return next(each for each in (name, *numbered) if each not in taken)

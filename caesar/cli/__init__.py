@@ -8,7 +8,17 @@ import sys
 
 import typer
 
-from caesar.cli import analysing, asking, behaviour, datasets, doctor, retention, serving, training
+from caesar.cli import (
+    analysing,
+    asking,
+    behaviour,
+    comparing,
+    datasets,
+    doctor,
+    retention,
+    serving,
+    training,
+)
 from caesar.cli.data_options import with_layout
 from caesar.errors import InputError
 
@@ -26,6 +36,7 @@ for command in (
     *(training.train, training.vectors, training.rarity, doctor.doctor),
 ):
     app.command()(with_layout(command))
+app.command(cls=comparing.Command)(with_layout(comparing.compare))
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 """`caesar analyse`, and what other commands need of it."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,17 +9,19 @@ import typer
 
 from caesar.cli import common
 from caesar.cli import data_options as options
-from caesar.data import predictions
+from caesar.data import loading, predictions
 from caesar.data.records import DataSet, counted
 from caesar.errors import InputError
-from caesar.system import files
 
 if TYPE_CHECKING:
-    from caesar.analysis.record import Analysis
+    from caesar.analysis.record import Analysis, Setup
+    from caesar.analysis.run import Entrant
     from caesar.analysis.slicing.intervals import Estimate
     from caesar.analysis.slicing.results import Results
+    from caesar.cli.keeping import Keeper
     from caesar.reader.reader import Reader
 
+OUT = "F.html for a report, F.csv for a row a question, F.tex for tables, else a saved analysis."
 
 _INTERRUPTED = 130
 _READER = f"A reader's name or a checkpoint's path. [default: {common.DEFAULT_READER}]"
@@ -27,12 +29,9 @@ ReaderOption = Annotated[str | None, typer.Option(help=_READER)]
 
 
 def analyse(
-    data: Annotated[Path, typer.Argument(help="A file of questions, or a saved analysis.")],
+    data: Annotated[Path, typer.Argument(help="A file of questions, a log, or a saved analysis.")],
     layout: options.Layout,
-    out: Annotated[
-        Path | None,
-        typer.Option(help="F.csv for a row a question, F.tex for tables, else a saved analysis."),
-    ] = None,
+    out: Annotated[Path | None, typer.Option(help=OUT)] = None,
     reader: ReaderOption = None,
     given: Annotated[
         Path | None,
@@ -47,6 +46,9 @@ def analyse(
             help="Let the reader decline. [default: if DATA marks some as having no answer]"
         ),
     ] = None,
+    merge: Annotated[
+        list[Path] | None, typer.Option(help="A colleague's tags, to keep beside yours.")
+    ] = None,
     selector: common.SelectorOption = None,
     summary_length: common.SummaryLengthOption = None,
     device: common.DeviceOption = "auto",
@@ -54,55 +56,77 @@ def analyse(
 ) -> None:
     """Answer every question, and find the cause of each miss.
 
-    Ctrl+C keeps what is done. A saved analysis is not read again, unless it was stopped early or
-    you give another reader or other settings; its tags carry over.
+    A run is saved as it goes, and the same command carries on with it. A saved analysis is not read
+    again, unless it was stopped early or you give another reader or other settings.
     """
-    if given is None and odds is not None:
-        raise InputError("No-answer odds go with a system's answers. Add --predictions.")
     if given is not None and reader is not None:
         raise InputError("Give --predictions or --reader, not both.")
-    source = load(data, layout)
-    from caesar.analysis import run
+    source = load(data, layout, has_answers=bool(given))
+    is_log = isinstance(source, DataSet) and source.is_log and not (given or reader)
+    if odds is not None and not (given or is_log):
+        raise InputError("No-answer odds go with a system's answers. Add --predictions.")
+    from caesar.analysis import coding, run
     from caesar.analysis.record import Analysis
-    from caesar.analysis.slicing.results import Results
+    from caesar.cli.keeping import Keeper
 
     earlier = source if isinstance(source, Analysis) else None
     changed = (reader, given, selector, summary_length, abstain) != (None,) * 5
-    if out is None and (changed or not earlier):
-        raise InputError("Say where to keep the run: --out F.analysis, or --out F.csv.")
-    replaced = check_out(out, None if earlier else data, given, odds) if out else None
-
-    if earlier and not changed and (earlier.is_complete or out is None):
-        analysis, stopped = earlier, False
+    if out is None and (changed or not earlier) and not is_log:
+        raise InputError("Say where to keep the run: --out F.analysis, F.html or F.csv.")
+    keeper = Keeper(out, None if earlier else data, given, odds, *(merge or ()))
+    theirs = [(loading.read_bytes(path), path.name) for path in merge or ()]
+    used = []
+    if earlier and not changed and (len(earlier.outcomes) == len(earlier.data.records) or not out):
+        analysis = earlier
     else:
-        system = (
-            predictions.of(given, odds=odds)
-            if given
-            else reader_for(source, reader, device, vectors)
-        )
-        analysis = shown(run.analyse(source, system, selector, summary_length, abstain))
-        stopped = not analysis.is_complete
-    if out and stopped and out.exists() and not (replaced and _continues(analysis, replaced)):
-        out = out.with_stem(f"{out.stem}-stopped")  # what is there may be a finished run
-    results = Results.of(analysis.inheriting(replaced) if replaced else analysis)
-    if out is not None:
-        write(results, out, replaced)
+        if given:
+            chosen = entrant(given, layout)
+        elif is_log and isinstance(source, DataSet):
+            chosen = run.Entrant(predictions.of_log(source))
+        else:
+            source = readable(source)
+            chosen = run.Entrant(reader_for(source, reader, device, vectors))
+        system = predictions.of(chosen.source, odds=odds) if odds else chosen.source
+        chosen = run.Entrant(system, "", chosen.log, selector, summary_length, abstain)
+        used.append(system)
+        analysis = keeper.watch(run.instead(source, chosen, keeper.earlier))
+    for file in theirs:
+        reviews, said = coding.merged(analysis, *file)
+        analysis = replace(analysis, reviews=reviews)
+        common.tell([said])
+    results = keeper.finish(analysis, reader_finder(used, device))
     common.tell(results.notices)
     _print_summary(results)
-    if stopped:
-        common.tell(["Stopped early. To carry on, give a saved analysis as DATA and as --out."])
-        raise typer.Exit(_INTERRUPTED)
+    exit_if_stopped(keeper)
 
 
-def load(path: Path, layout: options.Layout) -> "DataSet | Analysis":
+def load(path: Path, layout: options.Layout, has_answers: bool = False) -> "DataSet | Analysis":
     """As `data_options.load`, but the file may be a saved analysis."""
     from caesar.analysis import saved
 
     if not saved.is_saved_at(path):
-        return options.load(path, layout)
+        return options.load(path, layout.of_questions if has_answers else layout, not has_answers)
     earlier = saved.load(path)
     common.tell([earlier.data.summary, *earlier.data.notices])
     return earlier
+
+
+def readable(source: "DataSet | Analysis") -> "DataSet | Analysis":
+    """Without the questions that have no passage."""
+    if not isinstance(source, DataSet):
+        return source
+    data = source.for_reading()
+    common.tell(data.notices[len(source.notices) :])
+    return data
+
+
+def entrant(path: Path, layout: options.Layout) -> "Entrant":
+    """The system whose predictions, or whose log, are in a file."""
+    from caesar.analysis import matching, run
+
+    given, log = matching.answers_in(loading.read_bytes(path), path.name, layout.chosen)
+    common.tell([log.summary, *log.notices] if log else [given.summary])
+    return run.Entrant(given, log=log)
 
 
 def reader_for(
@@ -117,64 +141,36 @@ def reader_for(
     return run.reader_of(source.setup, device, vectors)
 
 
-def check_out(out: Path, *inputs: Path | None) -> "Analysis | None":
-    """Before the run. Gives the analysis that is there now, which hands on its tags."""
-    from caesar.analysis import saved
-    from caesar.analysis.slicing import exports
+def reader_finder(loaded: Iterable[object], device: str) -> "Callable[[Setup], Reader]":
+    from caesar.analysis import run
 
-    exports.check_form(out)
-    for path in inputs:
-        files.check_destination(out, path or Path())
-    if not (out.is_file() and out.stat().st_size and saved.is_saved_at(out)):
-        return None
-    try:
-        return saved.load(out)
-    except saved.DamagedError as error:
-        raise InputError(
-            f"{out} is damaged or cut short, so its tags cannot be carried over. Delete it, or "
-            "give another --out."
-        ) from error
+    return lambda setup: run.nearest_reader(setup, loaded, device)
 
 
-def shown(steps: Iterator["Analysis"]) -> "Analysis":
-    """As far as `steps` get before any Ctrl+C, with a progress bar."""
-    analysis = next(steps)
-    with common.progress_bar() as bar, suppress(KeyboardInterrupt):
-        task = bar.add_task("Reading", total=len(analysis.data.records))
-        for analysis in steps:
-            bar.update(task, completed=len(analysis.outcomes))
-    return analysis
-
-
-def write(results: "Results", out: Path, replaced: "Analysis | None") -> None:
-    from caesar.analysis.slicing import exports
-
-    files.save(out, exports.contents(results, out))
-    common.tell([f"Wrote {out}."])
-    if replaced and (lost := len(replaced.notes.keys() - results.analysis.notes.keys())):
-        common.tell([f"Its tags and notes on {counted(lost, 'other question')} were not carried."])
-
-
-def _continues(analysis: "Analysis", earlier: "Analysis") -> bool:
-    is_same = (analysis.setup, analysis.data.records) == (earlier.setup, earlier.data.records)
-    return is_same and len(analysis.outcomes) >= len(earlier.outcomes)
+def exit_if_stopped(keeper: "Keeper") -> None:
+    if keeper.is_stopped:
+        common.tell(["Stopped early. Give the same command again to carry on."])
+        raise typer.Exit(_INTERRUPTED)
 
 
 def _print_summary(results: "Results") -> None:
+    from caesar.analysis import coding
     from caesar.analysis.slicing import slices
     from caesar.analysis.slicing.results import Filter
 
     mask = results.mask(Filter())
     whole = slices.overall(results, mask)
-    print(results.analysis.provenance)
+    print(results.provenance)
     print(f"{whole.scored:,} of {whole.questions:,} scored")
     if not whole.scored:
         return
     print(f"Exact match {figure(whole.exact_match)}\nF1          {figure(whole.f1)}")
+    if whole.accepted:
+        print(f"Accepted    {figure(whole.accepted)}\nA miss is an answer that is not accepted.")
     if facet := results.facets.get("Has an answer"):
         for part in slices.scores(results, mask, facet):
             print(f"  {facet.name}: {part.label} ({part.scored:,} questions), F1 {figure(part.f1)}")
-    retested = not results.analysis.setup.from_predictions
+    retested = not results.shown.system.setup.from_predictions
     print(
         f"\n{'Cause':<38}{'Misses':>7}{'Share':>7}"
         + "  Mended by the gold sentence alone" * retested
@@ -185,11 +181,18 @@ def _print_summary(results: "Results") -> None:
     if weakest := slices.weakest(results, mask):
         print("\nWeakest slices")
     for weak in weakest:
-        print(f"{weak.facet}: {weak.label} ({weak.scored:,} questions), F1 {figure(weak.f1)}")
+        score = f"{'accepted' if weak.accepted else 'F1'} {figure(weak.score)}"
+        print(f"{weak.facet}: {weak.label} ({weak.scored:,} questions), {score}")
+    for coder in coding.coders(results.analysis):
+        both = coding.coded(results.analysis, coder)
+        print(f"\nCohen's kappa with {coder}, on {counted(len(both), 'question')}")
+        for each in coding.agreement(both):
+            print(f"{each.tag}: {'undefined' if each.kappa is None else f'{each.kappa:.2f}'}")
 
 
-def figure(estimate: "Estimate | None") -> str:
+def figure(estimate: "Estimate | None", sign: str = "") -> str:
     if estimate is None:
         return "-"
     value, low, high = estimate
-    return f"{value:.2f}" + ("" if low is None else f" (95% interval {low:.1f} to {high:.1f})")
+    interval = "" if low is None else f" (95% interval {low:{sign}.1f} to {high:{sign}.1f})"
+    return f"{value:{sign}.2f}{interval}"

@@ -1,12 +1,15 @@
 """`caesar rewrite` and `caesar probe`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from caesar.cli import analysing, common
 from caesar.cli import data_options as options
+
+if TYPE_CHECKING:
+    from caesar.analysis.behaviour.rewrites import Effect
 
 
 def rewrite(
@@ -34,34 +37,32 @@ def rewrite(
     from caesar.analysis import run
     from caesar.analysis.behaviour import rewrites, rules
     from caesar.analysis.record import Analysis
-    from caesar.analysis.slicing.results import Results
+    from caesar.cli.keeping import Keeper
 
     chosen = [rules.named(name) for name in names or rules.BUILT_IN]
-    source = analysing.load(data, layout)
-    questions = None if isinstance(source, Analysis) else data
-    replaced = analysing.check_out(out, questions) if out else None
+    source = analysing.readable(analysing.load(data, layout))
+    keeper = Keeper(out, None if isinstance(source, Analysis) else data)
     model = analysing.reader_for(source, reader, device, vectors)
-    analysis = analysing.shown(run.analyse(source, model, selector, summary_length))
-    if not analysis.is_complete:
-        raise KeyboardInterrupt
-    done = []
-    with common.progress_bar() as bar:
-        for rule in chosen:
-            task = bar.add_task(rule.name[:40], total=len(analysis.outcomes))
-            for each in rewrites.rewrite(analysis, model, rule):
-                bar.update(task, completed=len(each.rereads))
-            analysis = analysis.with_rewrite(each)
-            done.append(each)
-    results = Results.of(analysis.inheriting(replaced) if replaced else analysis)
-    if out is not None:
-        analysing.write(results, out, replaced)
+    entrant = run.Entrant(model, "", None, selector, summary_length)
+    analysis = keeper.watch(run.instead(source, entrant, keeper.earlier))
+    for rule in chosen:
+        if not keeper.is_stopped:
+            analysis = keeper.watch(rewrites.in_analysis(analysis, model, rule), rule.name[:40])
+    results = keeper.finish(analysis, analysing.reader_finder([model], device))
+    kept = {each.title: each for each in results.rewrites}
+    done = [kept[rule.name] for rule in chosen if rule.name in kept]
     common.tell(results.notices)
     effects = [rewrites.effect(results, each) for each in done]
     if as_json:
         common.print_json([effect.to_dict() for effect in effects])
-        return
-    width = max(len("Rule"), *(len(effect.rule) for effect in effects))
-    print(analysis.provenance)
+    else:
+        print(results.provenance)
+        _print_effects(effects)
+    analysing.exit_if_stopped(keeper)
+
+
+def _print_effects(effects: "list[Effect]") -> None:
+    width = max([len("Rule"), *(len(effect.rule) for effect in effects)])
     print(f"{'Rule':<{width}}  Changed  Flipped  F1 before  F1 after  Change in F1")
     for e in effects:
         before, after = (f"{f1.value:.2f}" if f1 else "-" for f1 in (e.f1_before, e.f1_after))

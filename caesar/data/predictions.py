@@ -119,7 +119,7 @@ def _value(data: bytes, name: str) -> Any:
     if table is None:
         raise _not_predictions(name)
     if exported.recognise(table):
-        kept = [c for c in table.columns if c not in ("accepted", "second_prediction")]
+        kept = [c for c in table.columns if c != "accepted" and not exported.is_of_another(c)]
         table = exported.unguarded(replace(table, columns=kept))
     if faulty := next((row for row in table.rows if row.fault), None):
         raise InputError(f"{name} cannot be read at {faulty.place}: {faulty.fault}. Mend it there.")

@@ -78,7 +78,7 @@ def totals(
     labelled = [record for record in records if record.golds or record.unanswerable]
     marks = [mark(record, answers.get(record.id)) for record in labelled if record.golds]
     exact_match, f1 = _percent([m for m in marks if m]) if marks else (None, None)
-    notices = list(_notices(records, labelled, answers, odds))
+    notices = list(remarks(records, answers, odds))
     is_squad2 = labelled and (odds or len(marks) < len(labelled))
     squad2 = _squad2(labelled, answers, odds) if is_squad2 else None
     given = verdicts or {}
@@ -165,12 +165,12 @@ def _percent(marks: Sequence[Mark]) -> tuple[float, float]:
     return exact_match, f1
 
 
-def _notices(
+def remarks(
     records: Sequence[Record],
-    labelled: Sequence[Record],
     answers: Mapping[str, str],
     odds: Mapping[str, float] | None,
 ) -> Iterator[str]:
+    labelled = [record for record in records if record.golds or record.unanswerable]
     if len(labelled) < len(records):
         yield (
             f"{len(labelled):,} of {len(records):,} scored: a question that is not labelled is "

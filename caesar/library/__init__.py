@@ -1,6 +1,6 @@
-"""What a program or a notebook calls, beside the reader: `caesar.analyse` and `caesar.charts`."""
+"""What a program or a notebook calls, beside the reader: analyses and charts."""
 
 from caesar.library import charts
-from caesar.library.analysis import Analysis, analyse
+from caesar.library.analysis import Analysis, analyse, compare
 
-__all__ = ["Analysis", "analyse", "charts"]
+__all__ = ["Analysis", "analyse", "charts", "compare"]

@@ -1,52 +1,67 @@
-"""What a visitor can do with their stored analyses: open, run, carry on, and set side by side."""
+"""What a visitor can do with their stored analyses: open, run, add systems to, and review them."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
 
-from cachetools.func import lru_cache
+from cachetools import LRUCache, cached
 
-from caesar.analysis import notes, run
+from caesar.analysis import coding, notes, run
 from caesar.analysis.notes import Change, Key, Note
 from caesar.analysis.record import Analysis, Rewrite, Setup
+from caesar.analysis.reviews import Correction, Review
 from caesar.analysis.slicing.results import Results
 from caesar.data import practice
-from caesar.data.records import counted
 from caesar.errors import InputError
 from caesar.reader.reader import Reader
-from caesar.server import jobs, store
-from caesar.server.store import Entry, Store
+from caesar.server import jobs
+from caesar.server.store import Entry, Part, Store
 
 PRACTICE = "practice"
-"""The id of the practice set, which everyone has and which is not stored. Its notes are."""
+"""The id of the practice set, which everyone has and which is not stored. Their work on it is."""
 
-_NOTING = threading.Lock()
+_ROOM = 250_000  # outcomes, in each cache
+_CHANGING = threading.Lock()
+
+_Stamps = tuple[tuple[str, float], ...]
+_Marking = tuple[tuple[str, Correction | None, tuple[tuple[str, bool], ...]], ...]
 
 
 def entries(work: Store) -> dict[str, Entry]:
     """By id: the visitor's own, newest first, and then the practice set."""
-    count = len(practice.load().records)
-    found = [*work.entries(), Entry(PRACTICE, "Practice set", count, count)]
+    found = [*work.entries(), Entry(PRACTICE, "Practice set", len(practice.load().records))]
     return {entry.id: entry for entry in found}
 
 
 def results(work: Store, entry: Entry, practice_reader: Reader) -> Results:
-    """With the notes and the second system as they now stand. No question is read again."""
-    found = _plain(work, entry, practice_reader)
-    match work.second(entry.id):
-        case "second", answers:
-            found = _beside_answers(found, answers)
-        case "link", key if other := entries(work).get(key.decode()):
-            job = jobs.running(work.visitor)
-            if not (job and job.name == other.id):
-                found = _beside_run(found, _plain(work, other, practice_reader))
-    return found.noted(work.notes(entry.id))
+    """As the analysis now stands, but for a system that is being run. Nothing is read again."""
+    _upgrade(work, entry, practice_reader)
+    reviews, job = work.reviews(entry.id), jobs.running(work.visitor)
+    marking = tuple(
+        (id_, review.correction, tuple(review.verdicts.items()))
+        for id_, review in sorted(reviews.items())
+        if review.correction or review.verdicts
+    )
+    busy = job.name.split() if job and job.name.startswith(f"add {entry.id} ") else []
+    stamps = tuple(pair for pair in work.stamps(entry.id).items() if pair[0] not in busy)
+    analysis = _analysis(work, entry, practice_reader, stamps)
+    return _marked(analysis, marking, work.baseline(entry.id)).noted(work.notes(entry.id), reviews)
+
+
+def with_rewrites(work: Store, key: str, found: Results) -> Results:
+    """They are read only when they are wanted."""
+    return found.with_rewrites(
+        {
+            each.name: work.rewrites(Part.of(key, found.analysis, each.name), each.setup.checkpoint)
+            for each in found.analysis.systems
+        }
+    )
 
 
 def start(work: Store, steps: Iterator[Analysis], inherit: bool = True) -> str:
-    """Store a new run of `run.analyse`, set it going, and give its id.
+    """Store a new run of `run.compare`, set it going, and give its id.
 
     Unless it brings notes of its own, it inherits those written on the same questions.
     """
@@ -55,95 +70,145 @@ def start(work: Store, steps: Iterator[Analysis], inherit: bool = True) -> str:
     if inherit and not analysis.notes:
         analysis = replace(analysis, notes=work.written_notes(analysis.data.records))
     key = work.add(analysis)
-    carry_on(work, entries(work)[key], steps)
+    _run(work, key, key, analysis, steps)
     return key
 
 
-def carry_on(work: Store, entry: Entry, steps: Iterator[Analysis]) -> None:
-    jobs.start(work.visitor, entry.id, entry.questions, work.keeping(entry, steps), entry.done)
+def extend(work: Store, key: str, before: Analysis, steps: Iterator[Analysis]) -> None:
+    """Set going a run that adds systems to a stored analysis, or carries on with one."""
+    jobs.check_room(work.visitor)
+    analysis, known = next(steps), {system.name for system in before.systems}
+    new = [system for system in analysis.systems if system.name not in known]
+    work.add_systems(key, analysis, new)
+    total = len(analysis.data.records)
+    busy = [
+        Part.of(key, analysis, s.name).prefix for s in analysis.systems if len(s.outcomes) < total
+    ]
+    _run(work, key, key if "" in busy else " ".join(["add", key, *busy]), analysis, steps)
 
 
-def start_second(work: Store, key: str, reader: Reader, first: Analysis) -> None:
-    """Run another reader, with its own settings, as the second system of the analysis `key`."""
-    work.set_second(key, start(work, run.analyse(first.data, reader), inherit=False))
-    work.set_opened(key)  # or the newest would open
-
-
-def link_second(work: Store, key: str, first: Analysis, other: Entry, reader: Reader) -> None:
-    if not run.second_system(first, _plain(work, other, reader).analysis).answers:
+def borrow(work: Store, key: str, analysis: Analysis, other: Analysis) -> None:
+    """Copy the systems of another analysis into the analysis `key`."""
+    systems = run.borrowed(analysis, other)
+    if not any(o.response != "unread" for system in systems for o in system.outcomes):
         raise InputError(
-            f"{other.title} has answered none of these questions: no id names the same question "
-            "in both. Choose an analysis of the same file."
+            f"{other.data.name} has none of these questions. Choose an analysis of the same file."
         )
-    work.set_second(key, other.id)
+    for system in systems:
+        analysis = analysis.with_system(system)  # which refuses too many
+    work.add_systems(key, analysis, systems)
 
 
-def start_rewrite(work: Store, entry: Entry, setup: Setup, steps: Iterator[Rewrite]) -> Rewrite:
+def start_rewrite(work: Store, part: Part, setup: Setup, steps: Iterator[Rewrite]) -> Rewrite:
     """Set a run of `rewrites.rewrite` going. It ends if its analysis is deleted."""
-    begun, alive = next(steps), takewhile(lambda _: entry.id in entries(work), steps)
-    kept = work.keeping_rewrite(entry.id, setup.checkpoint, alive)
-    jobs.start(work.visitor, rewriting(entry), begun.questions, kept)
+    begun, alive = next(steps), takewhile(lambda _: part.analysis in entries(work), steps)
+    kept = work.keeping_rewrite(part, setup.checkpoint, alive)
+    jobs.start(work.visitor, rewriting(part.analysis), begun.questions, kept)
     return begun
 
 
-def rewriting(entry: Entry) -> str:
+def rewriting(key: str) -> str:
     """The name of the job."""
-    return f"rewrite {entry.id}"
+    return f"rewrite {key}"
 
 
 def change_note(work: Store, key: str, question: Key, change: Change) -> None:
-    with _NOTING:
-        if key not in entries(work):
-            raise InputError("That analysis has been deleted.")
+    with _CHANGING:
+        _check_present(work, key)
         others = work.notes(key)
         kept, known = others.pop(question.id, Note()), (t for n in others.values() for t in n.tags)
         work.set_note(key, question, notes.changed(kept, change, known))
 
 
+def change_review(work: Store, key: str, id_: str, change: Callable[[Review], Review]) -> None:
+    with _CHANGING:
+        _check_present(work, key)
+        work.set_reviews(key, {id_: change(work.reviews(key).get(id_, Review()))})
+
+
+def settle(work: Store, key: str, question: Key, tags: Iterable[str] | None) -> None:
+    """As `coding.settled`."""
+    with _CHANGING:
+        _check_present(work, key)
+        before = (
+            work.notes(key).get(question.id, Note()),
+            work.reviews(key).get(question.id, Review()),
+        )
+        note, review = coding.settled(*before, None if tags is None else list(tags))
+        work.set_reviews(key, {question.id: review}, [(question, note)])
+
+
+def merge(work: Store, key: str, analysis: Analysis, file: bytes, name: str, coder: str) -> str:
+    """As `coding.merged`. Gives what was taken."""
+    with _CHANGING:
+        _check_present(work, key)
+        now = replace(analysis, notes=work.notes(key), reviews=work.reviews(key))
+        reviews, said = coding.merged(now, file, name, coder)
+        work.set_reviews(key, reviews)
+        return said
+
+
 def delete(work: Store, entry: Entry, reader: Reader) -> None:
-    """An analysis that has this one as its second system keeps the answers."""
-    seconds = {}
     for other in entries(work).values():
-        if entry.id != PRACTICE and work.second(other.id) == ("link", entry.id.encode()):
+        if work.old_second(other.id) == entry.id:
             with suppress(InputError):  # one that cannot be opened can still be deleted
-                pair = (_plain(work, each, reader).analysis for each in (other, entry))
-                seconds[other.id] = run.second_system(*pair)
-    work.delete(entry.id, seconds)
+                _upgrade(work, other, reader)
+    work.delete(entry.id)
 
 
-def second_notices(analysis: Analysis) -> Iterator[str]:
-    answers = analysis.second.answers if analysis.second else {}
-    ids = [record.id for record, _ in analysis.rows]
-    if missing := sum(answers.get(id_, "") is None for id_ in ids):
-        yield f"The second has no prediction for {counted(missing, 'question')}: each scores 0."
-    if unread := sum(id_ not in answers for id_ in ids):
-        yield f"The second did not read {counted(unread, 'question')}: each is left out here."
+def _check_present(work: Store, key: str) -> None:
+    if key not in entries(work):
+        raise InputError("That analysis has been deleted.")
 
 
-def _plain(work: Store, entry: Entry, practice_reader: Reader) -> Results:
-    if entry.id != PRACTICE:
-        return (_large if entry.questions > 2_000 else _small)(work, entry)
-    return _practice(practice_reader)
+def _run(work: Store, key: str, name: str, begun: Analysis, steps: Iterator[Analysis]) -> None:
+    alive = takewhile(lambda _: key in entries(work), steps)
+    kept = work.keeping(key, begun, alive)
+    jobs.start(work.visitor, name, len(begun.data.records), kept, begun.done)
 
 
-@lru_cache(maxsize=2)
-def _practice(reader: Reader) -> Results:
-    return Results.of(run.finished(run.analyse(practice.load(), reader)))
+def _upgrade(work: Store, entry: Entry, reader: Reader) -> None:
+    """Make a system of what an older CAESAR kept as the second."""
+
+    def first_of(each: Entry) -> Analysis:
+        return _analysis(work, each, reader, (("", work.stamps(each.id)[""]),))
+
+    match work.old_second(entry.id):
+        case str(key):
+            analysis, other = first_of(entry), entries(work).get(key)
+            systems = run.borrowed(analysis, first_of(other)) if other else []
+            work.add_systems(entry.id, analysis, systems)
+        case str(name), answers:
+            analysis = first_of(entry)
+            work.add_systems(entry.id, analysis, [run.from_answers(name, answers, analysis)])
 
 
-def _stored(work: Store, entry: Entry) -> Results:
-    return Results.of(work.load(entry.id))
+def _analysis(work: Store, entry: Entry, practice_reader: Reader, stamps: _Stamps) -> Analysis:
+    if entry.id == PRACTICE and len(stamps) == 1:
+        return _practice(practice_reader)  # one for every visitor
+    return _stored(work, entry.id, stamps, practice_reader if entry.id == PRACTICE else None)
 
 
-# Apart, so that a class's small files do not push out a researcher's large one.
-_small, _large = lru_cache(maxsize=8)(_stored), lru_cache(maxsize=4)(_stored)
+def _size(analysis: Analysis) -> int:
+    """By size, so that a class's small files do not push out a researcher's large one."""
+    return min(len(analysis.data.records) * len(analysis.systems) + 5_000, _ROOM // 2)
 
 
-@lru_cache(maxsize=3)
-def _beside_answers(first: Results, answers: bytes) -> Results:
-    return first.beside(store.parse_second(answers))
+@cached(LRUCache(_ROOM, _size), condition=threading.Condition())
+def _stored(work: Store, key: str, stamps: _Stamps, practice_reader: Reader | None) -> Analysis:
+    first = _practice(practice_reader) if practice_reader else work.load(key)
+    others = work.systems(key, [prefix for prefix, _ in stamps])
+    # The practice set's reader may change to one that a visitor has added already.
+    others = [system for system in others if system.name != first.systems[0].name]
+    return replace(first, systems=(*first.systems, *others))
 
 
-@lru_cache(maxsize=3)
-def _beside_run(first: Results, second: Results) -> Results:
-    return first.beside(run.second_system(first.analysis, second.analysis))
+@cached(LRUCache(_ROOM, lambda kept: _size(kept.analysis)), condition=threading.Condition())
+def _marked(analysis: Analysis, marking: _Marking, baseline: str) -> Results:
+    reviews = {id_: Review(correction, dict(verdicts)) for id_, correction, verdicts in marking}
+    return Results.of(replace(analysis, reviews=reviews, baseline=baseline))
+
+
+@cached(LRUCache(2), condition=threading.Condition())
+def _practice(reader: Reader) -> Analysis:
+    return run.finished(run.analyse(practice.load(), reader))

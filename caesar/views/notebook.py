@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from caesar.analysis.slicing import slices
+from caesar.analysis.slicing import comparing, slices
 from caesar.analysis.slicing.results import Filter, Results
 from caesar.reading import Reading
 from caesar.views import markup, palette
@@ -64,7 +64,7 @@ def reading(found: Reading) -> str:
         caption="Below, for the words round it: "
         + "where each question word looks, and " * (found.passage_attention is not None)
         + "the chance that the answer starts and ends at each.",
-        svg=base64.b64encode(_picture(found).encode()).decode(),
+        svg=base64.b64encode(picture(found).encode()).decode(),
     )
 
 
@@ -73,8 +73,13 @@ def analysis(results: Results) -> str:
     return markup.render(
         """{% macro figure(e) %}{% if e %}<b>{{ "%.1f" % e.value }}</b>{% if e.low is not none %}
           ({{ "%.1f" % e.low }} to {{ "%.1f" % e.high }}){% endif %}{% endif %}{% endmacro %}
-        <div><p>{{ analysis.provenance }}</p>
+        <div><p>{{ provenance }}</p>
         {% for notice in notices %}<p><small>{{ notice }}</small></p>{% endfor %}
+        {% if standings %}<table><tr><th>System</th><th>Exact match</th><th>F1</th><th>Accepted</th>
+          <th>Against the baseline</th></tr>{% for s in standings %}<tr><th>{{ s.name }}</th>
+          <td>{{ figure(s.exact_match) }}</td><td>{{ figure(s.f1) }}</td>
+          <td>{{ figure(s.accepted) }}</td><td>{{ s.verdict }} {{ figure(s.difference) }}</td></tr>
+        {% endfor %}</table><p>The rest is of the baseline.</p>{% endif %}
         <table><tr><th>All, and the weakest slices</th>
           <th>Scored</th><th>Exact match</th><th>F1 (95% interval)</th></tr>
         {% for row in [whole] + weakest %}<tr>
@@ -85,15 +90,17 @@ def analysis(results: Results) -> str:
         {% if causes %}<table><tr><th>Cause</th><th>Misses</th></tr>{% for cause in causes %}<tr>
           <td>{{ cause.rule.title }}</td><td>{{ "{:,}".format(cause.misses) }}</td></tr>
         {% endfor %}</table>{% endif %}</div>""",
-        analysis=results.analysis,
+        provenance=results.provenance,
         notices=[*results.analysis.data.notices, *results.notices],
+        standings=comparing.standings(results, mask) if results.others else [],
         whole=slices.overall(results, mask),
         weakest=slices.weakest(results, mask),
         causes=[cause for cause in slices.blamed(results, mask) if cause.misses],
     )
 
 
-def _picture(found: Reading) -> str:
+def picture(found: Reading) -> str:
+    """The attention and the pointer round the answer, as SVG."""
     axis = TokenAxis([found])
     answer = axis.columns((found.answer.start, found.answer.end))
     shown = band(answer[0], len(axis.words), _COLUMNS)

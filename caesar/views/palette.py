@@ -4,8 +4,10 @@ Colour is never the only cue: each concept also has its own line, position or la
 """
 
 KEY = "#D99A06"
-ANSWER = "#0F9D78"
-GOLD = "#D0609F"
+ANSWER = RIGHT = GOLD = "#0F9D78"
+"""An answer is filled, and a gold answer has a dashed outline."""
+WRONG = "#D6455F"
+"""In place of `ANSWER`, where the answer is known to be a miss."""
 START = "#2F86D6"
 END = "#E2661F"
 ATTENTION = "#7B5CE6"
@@ -41,6 +43,8 @@ def css_variables() -> str:
         "key": KEY,
         "answer": ANSWER,
         "gold": GOLD,
+        "right": RIGHT,
+        "wrong": WRONG,
         "start": START,
         "end": END,
         "attention": ATTENTION,

@@ -70,7 +70,7 @@ def test_a_run_agrees_with_each_question_opened_alone():
     analysis = run.finished(run.analyse(data, reader, "max", 30))
     assert {"summariser", None} <= {outcome.blame for outcome in analysis.outcomes}
     assert any(outcome.mended for outcome in analysis.outcomes)
-    for record, outcome in analysis.rows:
+    for record, outcome in zip(data.records, analysis.outcomes, strict=True):
         opened = case.examine(reader, analysis.setup, record)
         assert outcome.prediction(record) == opened.reading.answer.text
         assert outcome.exact_match == metrics.exact_match(
@@ -82,7 +82,7 @@ def test_a_run_agrees_with_each_question_opened_alone():
 def test_a_set_with_no_gold_is_answered_and_not_scored(reader):
     data = DataSet("bare", [Record("a", PASSAGE, "Who built both?")])
     results = Results.of(run.finished(run.analyse(data, reader)))
-    assert results.analysis.predictions["a"] in PASSAGE
+    assert results.shown.predictions["a"] in PASSAGE
     assert results.mask(Filter({"Result": ("no gold",)})).all()
 
 

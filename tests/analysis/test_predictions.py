@@ -6,7 +6,8 @@ import pytest
 
 from caesar import InputError
 from caesar.analysis import case, outcomes, run, saved
-from caesar.analysis.slicing import exports, slices, thresholds
+from caesar.analysis.exports import rows as row_exports
+from caesar.analysis.slicing import slices, thresholds
 from caesar.analysis.slicing.results import Filter, Results
 from caesar.data import loading, predictions, scoring
 from caesar.data.records import DataSet, GoldAnswer, Record
@@ -40,7 +41,9 @@ def test_the_blame_that_answers_can_tell(record, answer, cause, start):
     analysis = analysed([record], {"a": answer})
     [outcome] = analysis.outcomes
     assert (outcome.blame, outcome.place[0]) == (cause, start)
-    assert analysis.predictions == {"a": answer if isinstance(answer, str) else "nine"}
+    assert Results.of(analysis).shown.predictions == {
+        "a": answer if isinstance(answer, str) else "nine"
+    }
     assert case.recorded(record, outcome).gold == ((40, 48) if record is SEATS else None)
 
 
@@ -101,12 +104,9 @@ def test_a_readers_curve_goes_by_its_confidence(made_up):
 def test_such_an_analysis_is_saved_and_exported_whole(squad2):
     analysis, _ = squad2
     again = saved.from_bytes(saved.to_bytes(analysis), "f")
-    assert (again.setup, again.rows, again.notices) == (
-        analysis.setup,
-        analysis.rows,
-        analysis.notices,
-    )
-    rows = exports.rows_csv(Results.of(analysis), range(6))
+    assert (again.setup, again.outcomes) == (analysis.setup, analysis.outcomes)
+    assert again.systems[0].notices == analysis.systems[0].notices
+    rows = row_exports.to_csv(Results.of(analysis), range(6))
     data = loading.from_sheets(loading.read_sheets(rows, "f.csv"), "f.csv")
     assert data.records == analysis.data.records
 

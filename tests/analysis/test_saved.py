@@ -1,4 +1,5 @@
 import gzip
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -7,9 +8,10 @@ from hypothesis import strategies as st
 
 from caesar import InputError
 from caesar.analysis import saved
+from caesar.analysis.exports import rows, tables
 from caesar.analysis.notes import Note
 from caesar.analysis.record import Setup
-from caesar.analysis.slicing import exports
+from caesar.analysis.reviews import Correction, Review
 from caesar.analysis.slicing.results import Filter, Results
 from caesar.data.records import GoldAnswer, Record, Remark
 
@@ -57,23 +59,55 @@ def test_a_file_in_format_1_opens_whole():
             "answerable": None,
             "odds": None,
             "text": None,
+            "accepted": False,
+            "verdict": None,
+            "gold_chunk": None,
         }
     ]
-    assert analysis.predictions == {"a": "Tin", "b": "Tin", "c": "first"}
+    first, second = Results.of(analysis).systems
+    assert first.predictions == {"a": "Tin", "b": "Tin", "c": "first"}
     assert not analysis.is_complete
     assert analysis.notes == {"b": Note(("place", "vague"), "Ask again.")}
-    assert (analysis.second.name, analysis.second.answers) == (
-        "other.json",
-        {"a": None, "b": "café"},
+    assert (second.name, second.predictions) == ("other.json", {"b": "café"})
+    assert [outcome.response for outcome in second.outcomes] == ["missing", "answered", "unread"]
+
+
+def test_a_file_in_format_2_opens_whole():
+    """Nor is this fixture ever to be made again."""
+    analysis = saved.load(FIXTURE.with_stem("saved-v2"))
+    first, second = Results.of(analysis).systems
+    assert analysis.setup == Setup("caesar-plus", "7de9f9ee2a37", "align", 500)
+    assert first.predictions == {"a": "Oda Venn", "b": "nine", "c": "Oda Venn", "d": "Zinc"}
+    assert first.accepted.tolist() == [1, 1, 0, 1]
+    [rewrite] = first.system.rewrites
+    assert (rewrite.rule, [r.answer for r in rewrite.rereads]) == (
+        "Who -> When",
+        ["1874", None] * 2,
     )
+    assert second.name == "other.json"
+    assert second.predictions == {"a": "Venn", "b": "It has 9 wheels.", "c": ""}
+    assert second.exact_match.tolist() == [0, 0, 1, 0]
+    assert analysis.notes == {"a": Note(("name",), "Look again.")}
 
 
-def test_what_is_saved_opens_the_same():
-    before = saved.load(FIXTURE)
+@pytest.mark.parametrize("version", ["v1", "v2"])
+def test_what_is_saved_opens_the_same(version):
+    review = Review(Correction(("Tin",)), {"x": True}, {"Ann": Note(("b",), "c")}, ("a",))
+    before = saved.load(FIXTURE.with_stem(f"saved-{version}"))
+    before = replace(before, reviews={"a": review}, baseline="other.json")
     after = saved.from_bytes(saved.to_bytes(before), "f")
-    assert vars(after) | {"second": vars(after.second)} == vars(before) | {
-        "second": vars(before.second)
-    }
+    assert (after.data, after.notes, after.reviews) == (before.data, before.notes, before.reviews)
+    assert after.baseline == "other.json"
+    for one, other in zip(before.systems, after.systems, strict=True):
+        assert vars(other) | {"notices": ()} == vars(one) | {"notices": ()}
+
+
+def test_a_question_with_no_passage_does_not_take_that_of_the_one_before():
+    records = [Record("a", "Tin.", "What?"), Record("b", "", "Why?"), Record("c", "", "How?")]
+    analysis = saved.load(FIXTURE)
+    bare = replace(analysis.systems[0], outcomes=())
+    analysis = replace(analysis, data=replace(analysis.data, records=records), systems=(bare,))
+    assert saved.from_bytes(saved.to_bytes(analysis), "f").data.records == records
 
 
 @pytest.mark.parametrize(
@@ -84,7 +118,7 @@ def test_what_is_saved_opens_the_same():
         (gzip.compress(TEXT.rsplit(b"\n", 2)[0]), "cut short"),
         (b"\x89PNG", "not a saved analysis"),
         (gzip.compress(TEXT.replace(b"[0,3,", b"[0,300,")), "damaged"),
-        (gzip.compress(b'{"format":"caesar-analysis","version":3}'), "format 3.*Upgrade CAESAR"),
+        (gzip.compress(b'{"format":"caesar-analysis","version":4}'), "format 4.*Upgrade CAESAR"),
     ],
     ids=["empty", "end lost", "line lost", "picture", "offset past the end", "newer"],
 )
@@ -101,5 +135,5 @@ def test_a_damaged_file_is_refused_or_can_be_used(at, junk):
         assert "f.analysis" in str(error)
         return
     results = Results.of(analysis)
-    assert all(exports.table(name, results, Filter()).header for name in exports.offered(results))
-    assert exports.rows_csv(results, range(len(results))).count(b"\r\n") == 1 + len(results)
+    assert all(tables.table(name, results, Filter()).header for name in tables.offered(results))
+    assert rows.to_csv(results, range(len(results))).count(b"\r\n") == 1 + len(results)

@@ -3,13 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from caesar.analysis import run
 from caesar.analysis.notes import Note
-from caesar.analysis.record import SecondSystem
 from caesar.analysis.slicing import facets, intervals, slices
 from caesar.analysis.slicing.results import Filter, Results
-from caesar.data import predictions
-from caesar.data.records import GoldAnswer, Record
 
 WORD, HALF = "Question word", "Column “half”"
 
@@ -71,30 +67,11 @@ def test_reliability(results):
     assert slices.calibration_error(bins) == pytest.approx((10 / 3 + 10) / 2)
 
 
-def test_two_systems_are_compared_in_pairs(results):
-    def compared(answers):
-        both = results.beside(SecondSystem("other", answers))
-        return slices.compared(both, both.mask(Filter()), slices.everything(both))[0]
-
-    same = results.analysis.predictions
-    assert compared(same).f1 == (0, 0, 0)
-    changed = compared(same | {"who-0": "it", "when-1": "1874", "when-2": "1874"})
-    assert changed.agreement == (39, 1, 2, 18)
-    assert changed.exact_match.value == pytest.approx(100 / 60)
-    assert changed.exact_match.low < 0 < changed.exact_match.high
-
-
-def test_a_missing_prediction_is_wrong_even_where_the_gold_has_no_words(made_up):
-    records = [Record("a", "A", "Which?", (GoldAnswer("A", 0),)), *made_up.data.records[1:]]
-    analysis = replace(made_up, data=replace(made_up.data, records=records))
-    second = run.second_system(analysis, predictions.of({"when-0": "1874"}))
-    assert Results.of(analysis).beside(second).second_exact_match[:3].tolist() == [0, 1, 0]
-
-
 def test_orders(results):
     mask = results.mask(Filter({HALF: ("late",)}))
     assert (
-        results.exact_match[results.ordered(mask, "Misses first")].tolist() == [0] * 10 + [1] * 20
+        results.shown.exact_match[results.ordered(mask, "Misses first")].tolist()
+        == [0] * 10 + [1] * 20
     )
     one, other = (results.ordered(mask, "Random sample", seed).tolist() for seed in (1, 2))
     assert one != other

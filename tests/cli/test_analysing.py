@@ -58,7 +58,7 @@ def test_a_saved_analysis_is_not_read_again_and_hands_on_its_tags(command, monke
     noted = {analysis.data.records[1].id: Note(("odd",))}
     Path("run").write_bytes(saved.to_bytes(replace(analysis, notes=noted)))
     with monkeypatch.context() as patch:
-        patch.delattr(run, "analyse")
+        patch.delattr(run, "instead")
         assert command("analyse", "run")[:2] == (0, printed)
         assert command("analyse", "run", "--out", "tables.tex")[0] == 0
     assert "odd & 1 & 1" in Path("tables.tex").read_text("utf-8")
@@ -70,13 +70,13 @@ def test_a_saved_analysis_is_not_read_again_and_hands_on_its_tags(command, monke
 
 @pytest.mark.parametrize("done", [0, 2])
 def test_an_interrupted_run_is_kept_and_carried_on(command, monkeypatch, done):
-    def interrupted(*arguments, real=run.analyse):
+    def interrupted(*arguments, real=run.instead):
         yield from islice(real(*arguments), done + 1)
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
         patch.setattr(run, "_BATCH_QUESTIONS", 1)
-        patch.setattr(run, "analyse", interrupted)
+        patch.setattr(run, "instead", interrupted)
         assert command("analyse", "f.csv", "--out", "f.analysis")[0] == 130
     assert len(saved.load(Path("f.analysis")).outcomes) == done
     assert command("analyse", "f.analysis", "--out", "f.analysis")[0] == 0
@@ -143,12 +143,12 @@ def test_score_agrees_with_evaluate(command):
 
 
 def interrupt_after_one(patch):
-    def interrupted(*arguments, real=run.analyse):
+    def interrupted(*arguments, real=run.instead):
         yield from islice(real(*arguments), 2)
         raise KeyboardInterrupt
 
     patch.setattr(run, "_BATCH_QUESTIONS", 1)
-    patch.setattr(run, "analyse", interrupted)
+    patch.setattr(run, "instead", interrupted)
 
 
 @pytest.mark.parametrize("out", ["a.analysis", "a.csv"])
@@ -166,7 +166,8 @@ def test_a_stopped_run_never_replaces_a_finished_one(command, monkeypatch, out):
 def test_a_saved_analysis_is_not_run_with_another_reader_of_its_name(command):
     command("analyse", "f.csv", "--reader", "caesar", "--out", "a.analysis")
     analysis = saved.load(Path("a.analysis"))
-    other = replace(analysis, setup=replace(analysis.setup, checkpoint="0123456789ab"))
+    setup = replace(analysis.setup, checkpoint="0123456789ab")
+    other = analysis.with_system(replace(analysis.systems[0], setup=setup))
     Path("a.analysis").write_bytes(saved.to_bytes(other))
     again = "analyse", "a.analysis", "--summary-length", 50, "--out", "b.analysis"
     status, _, error = command(*again)
@@ -177,7 +178,7 @@ def test_a_saved_analysis_is_not_run_with_another_reader_of_its_name(command):
 def test_a_bad_destination_is_refused_before_the_run(command, monkeypatch):
     command("analyse", "f.csv", "--out", "a.analysis")
     Path("a.analysis").write_bytes(Path("a.analysis").read_bytes()[:-20])
-    monkeypatch.delattr(run, "analyse")
+    monkeypatch.delattr(run, "instead")
     assert "damaged or cut short" in command("analyse", "f.csv", "--out", "a.analysis")[2]
     assert "Cannot save" in command("analyse", "f.csv", "--out", "f.csv/rows.csv")[2]
 

@@ -87,20 +87,16 @@ def test_a_users_own_file_is_not_written_over(command, tmp_path):
     assert (tmp_path / squad.DEV).read_bytes() == b"mine"
 
 
-def test_the_pages_button_explains_a_broken_download_and_then_analyses_a_whole_one(site):
-    page = AppTest.from_file(ROOT / "pages" / "errors.py", default_timeout=120).run()
+def test_the_page_downloads_nothing_and_offers_the_dev_set_once_it_is_there(command, site):
+    def buttons():
+        return [button for button in page.run().button if "SQuAD" in button.label]
 
-    def click():
-        next(button for button in page.button if "SQuAD" in button.label).click().run()
-        assert not page.exception
-        return " ".join(element.proto.body for element in page.get("html"))
-
-    whole, site.reply = site.reply, (200, len(BODY), BODY[:9])
-    assert "failed or broke off" in click()
-    site.reply = whole
-    assert "failed or broke off" not in click()
+    page = AppTest.from_file(ROOT / "pages" / "errors.py", default_timeout=120)
+    assert (buttons(), site.asked) == ([], [])
+    command("download")
+    asked = list(site.asked)
+    buttons()[0].click().run()
     work = Store.of(page.session_state["visitor"])
     assert jobs.latest(work.visitor).ended.wait(120)
     [entry] = work.entries()
-    assert entry.title.startswith(squad.DEV)
-    assert (entry.done, site.asked) == (1, ["/dev-v1.1.json"] * 2)
+    assert entry.title.startswith(squad.DEV) and site.asked == asked

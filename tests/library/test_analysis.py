@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import caesar
-from caesar.analysis.slicing import exports
+from caesar.analysis.exports import rows as row_exports
 from caesar.data import practice
 from caesar.library import analysis as module
 from caesar.paths import ROOT
@@ -16,7 +16,7 @@ from caesar.server.store import Store
 
 ROWS = [
     {"id": r.id, "context": r.passage, "question": r.question, "answer": r.golds[0].text}
-    | {"answerable": "<mine>"}
+    | {"question_word": "<mine>"}
     for r in practice.load().records[::14]
 ]
 
@@ -27,7 +27,7 @@ def analysis(reader):
 
 
 def test_the_example_in_the_docstring_runs():
-    assert doctest.testmod(module) == (0, 2)
+    assert doctest.testmod(module) == (0, 4)
 
 
 def test_the_command_the_page_and_the_library_agree(analysis, reader, command, tmp_path):
@@ -43,7 +43,7 @@ def test_the_command_the_page_and_the_library_agree(analysis, reader, command, t
     key = workspace.start(work, module.run.analyse(data, reader))
     assert workspace.jobs.latest(work.visitor).ended.wait(300)
     results = workspace.results(work, workspace.entries(work)[key], reader)
-    assert exports.rows_csv(results, range(len(ROWS))) == expected
+    assert row_exports.to_csv(results, range(len(ROWS))) == expected
 
     header = next(csv.reader(io.StringIO(expected.decode("utf-8-sig"))))
     assert set(header) <= set(analysis.table)
@@ -55,7 +55,7 @@ def test_the_command_the_page_and_the_library_agree(analysis, reader, command, t
 def test_the_table_has_the_slices_the_offsets_and_answerable(analysis, reader):
     table = analysis.table
     assert {"question_word", "answer_type", "word_overlap", "confidence_band"} <= set(table)
-    assert set(table["own answerable"]) == {"<mine>"}
+    assert set(table["own question_word"]) == {"<mine>"}
     for row in table.itertuples():
         assert row.passage[row.prediction_start : row.prediction_end] == row.prediction
     first = reader.read(table.passage[0], table.question[0])
@@ -67,6 +67,7 @@ def test_the_table_has_the_slices_the_offsets_and_answerable(analysis, reader):
 
 def test_predictions_are_scored_as_by_score_and_saved_whole(tmp_path):
     rows = pd.DataFrame(ROWS[:3]).assign(is_impossible=[False, False, True])
+    rows.loc[2, "answer"] = None
     answers = {ROWS[0]["id"]: ROWS[0]["answer"], ROWS[2]["id"]: "it", "stranger": "x"}
     odds = {ROWS[0]["id"]: -1.5, ROWS[2]["id"]: 3.0}
     made = caesar.analyse(rows, predictions=answers, no_answer_odds=odds)
@@ -107,4 +108,4 @@ def test_a_file_in_format_1_has_a_table():
     old = caesar.Analysis.load(ROOT / "tests" / "fixtures" / "saved-v1.analysis")
     assert old.table.tags.tolist() == ["", "place; vague", ""]
     assert json.dumps(old.scores) and old.scores["exact_match"] == 50
-    assert repr(old) == "<Analysis of 'metals.csv' by 'caesar': 3 questions, F1 50.0>"
+    assert repr(old) == "<Analysis of 'metals.csv' by 'caesar' and 1 other: 3 questions, F1 50.0>"

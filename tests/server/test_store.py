@@ -1,3 +1,4 @@
+import os
 import sqlite3
 import threading
 from contextlib import closing
@@ -9,10 +10,11 @@ from caesar import InputError
 from caesar.analysis import notes, outcomes, run
 from caesar.analysis.notes import Change, Key, Note
 from caesar.analysis.record import Reread, Rewrite
+from caesar.analysis.reviews import Correction, Review
 from caesar.data import practice, predictions
 from caesar.data.records import DataSet
 from caesar.server import jobs, store, workspace
-from caesar.server.store import Store
+from caesar.server.store import Part, Store
 
 ODD = Note(("odd",), "Look again.")
 
@@ -31,7 +33,7 @@ def key(work, made_up):
 
 def test_work_is_found_again_by_its_token_alone(work, key, made_up):
     again, stranger = Store.of("first token"), Store.of("second token")
-    assert again.load(key).rows == made_up.rows
+    assert again.load(key).outcomes == made_up.outcomes
     assert (stranger.entries(), stranger.notes(key)) == ([], {})
     assert stranger.notes(stranger.add(made_up)) == {}
     with pytest.raises(InputError):
@@ -92,33 +94,77 @@ def test_two_tabs_never_undo_each_other(work, key, made_up):
         change(add=("late",))
 
 
-def test_a_second_system_outlives_its_run_and_must_share_the_questions(work, key, made_up, reader):
-    def second():
-        return workspace.results(work, workspace.entries(work)[key], reader).analysis.second
+def opened(work, key):
+    return workspace.results(work, workspace.entries(work)[key], None)
 
+
+def test_a_borrowed_system_outlives_its_analysis_and_must_share_the_questions(work, key, made_up):
     records = [replace(record, question="Another question?") for record in made_up.data.records]
-    unrelated, related = (analysed(work, d) for d in (DataSet("f", records), made_up.data))
-    entries = workspace.entries(work)
+    part = DataSet("part", made_up.data.records[9::-1])
+    unrelated, related = (analysed(work, data) for data in (DataSet("f", records), part))
     with pytest.raises(InputError, match="none of these questions"):
-        workspace.link_second(work, key, made_up, entries[unrelated], reader)
-    workspace.link_second(work, key, made_up, entries[related], reader)
-    before = second()
-    workspace.delete(work, entries[related], reader)
-    assert related not in workspace.entries(work)
-    assert vars(second()) == vars(before) and len(before.answers) == 60
+        workspace.borrow(work, key, made_up, work.load(unrelated))
+    workspace.borrow(work, key, made_up, work.load(related))
+    workspace.delete(work, workspace.entries(work)[related], None)
+    [other] = opened(work, key).others
+    assert other.exact_match[:10].tolist() == [1, 0] * 5
+    assert opened(work, key).changes == [f"{other.name} read only 10 of these questions."]
+
+
+def test_eight_systems_are_added_stored_and_removed(work, key, made_up, monkeypatch):
+    monkeypatch.setattr(run, "_BATCH_QUESTIONS", 7)
+    ids = [record.id for record in made_up.data.records]
+    entrants = [
+        run.Entrant(predictions.of(dict.fromkeys(ids[: 2 * n], "Oda")), f"s[{n}]*")
+        for n in range(1, 8)
+    ]
+    workspace.extend(work, key, made_up, run.compare(made_up, entrants))
+    assert jobs.latest(work.visitor).ended.wait(120)
+    assert [each.exact_match.sum() for each in opened(work, key).systems] == [40, *range(1, 8)]
+    work.set_baseline(key, "s[3]*")
+    work.remove_system(Part.of(key, made_up, "s[2]*"))
+    results = opened(work, key)
+    assert [each.exact_match.sum() for each in results.others] == [40, 1, 4, 5, 6, 7]
+    copy = opened(work, work.add(results.analysis))
+    assert copy.baseline.name == "s[3]*"
+    assert [s.outcomes for s in copy.systems] == [s.outcomes for s in results.systems]
+
+
+def test_a_correction_is_stored_and_undone(work, key):
+    workspace.change_review(work, key, "when-1", lambda _: Review(Correction(("Oda",))))
+    assert opened(work, key).shown.exact_match.sum() == 41
+    workspace.change_review(work, key, "when-1", lambda _: Review())
+    assert opened(work, key).shown.exact_match.sum() == 40
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has other permissions")
+def test_only_its_owner_can_read_the_store(work, made_up):
+    work.path.parent.chmod(0o755)
+    work.add(made_up)
+    assert work.path.stat().st_mode & 0o777 == 0o600
+    work.path.chmod(0o644)  # as an older CAESAR left it
+    work.entries()
+    assert work.path.stat().st_mode & 0o777 == 0o600
+
+
+def test_case_does_not_make_another_tag(work, key, made_up):
+    workspace.change_note(work, key, Key.of(made_up.data.records[0]), Change(("ODD", "Odd")))
+    assert work.notes(key)["who-0"].tags == ("odd",)
 
 
 def test_a_rewrite_is_kept_batch_by_batch_and_replaces_its_earlier_run(work, key):
     def keep(*sizes):
         steps = (Rewrite("typo", "", "", 3, [*map(Reread, range(size))]) for size in sizes)
-        list(work.keeping_rewrite(key, "abc123", steps))
-        return [[reread.row for reread in r.rereads] for r in work.rewrites(key, "abc123")]
+        list(work.keeping_rewrite(Part(key, ""), "abc123", steps))
+        return [
+            [reread.row for reread in r.rereads] for r in work.rewrites(Part(key, ""), "abc123")
+        ]
 
     assert keep(0, 2, 3) == [[0, 1, 2]]
     assert keep(0, 1) == [[0]]
-    assert work.rewrites(key, "other weights") == []
-    work.remove_rewrite(key, *work.rewrites(key, "abc123"))
-    assert work.rewrites(key, "abc123") == []
+    assert work.rewrites(Part(key, ""), "other weights") == []
+    work.remove_rewrite(Part(key, ""), *work.rewrites(Part(key, ""), "abc123"))
+    assert work.rewrites(Part(key, ""), "abc123") == []
 
 
 def test_a_store_that_is_cut_short_is_called_damaged_and_the_remedy_works(work, key, made_up):
@@ -126,7 +172,7 @@ def test_a_store_that_is_cut_short_is_called_damaged_and_the_remedy_works(work, 
     with pytest.raises(InputError, match="damaged or cut short"):
         work.entries()
     work.path.rename(work.path.with_name("aside"))
-    assert work.load(work.add(made_up)).rows == made_up.rows
+    assert work.load(work.add(made_up)).outcomes == made_up.outcomes
 
 
 @pytest.mark.parametrize("quota", ["VISITOR_MEGABYTES", "SERVER_MEGABYTES"])
@@ -156,7 +202,7 @@ def test_a_full_disk_loses_nothing(work, key, made_up, monkeypatch):
 
 def test_a_newer_or_damaged_database_is_left_alone(work, key):
     with closing(sqlite3.connect(work.path)) as database:
-        database.execute("PRAGMA user_version = 3")
+        database.execute("PRAGMA user_version = 99")
     with pytest.raises(InputError, match="newer CAESAR"):
         work.entries()
     work.path.write_bytes(b"not a database" * 99)
@@ -190,17 +236,8 @@ def test_a_stopped_run_keeps_what_is_done_and_carries_on(work, reader, monkeypat
         finally:
             started.set()
         assert jobs.latest(work.visitor).ended.wait(120)
-    [entry] = work.entries()
-    assert entry.done == len(work.load(key).outcomes) == 2
+    assert len(work.load(key).outcomes) == 2
 
-    workspace.carry_on(work, entry, run.analyse(work.load(key), reader))
+    workspace.extend(work, key, begun := work.load(key), run.carry_on(begun, reader.name, reader))
     assert jobs.latest(work.visitor).ended.wait(120)
     assert work.load(key).outcomes == run.finished(run.analyse(data, reader)).outcomes
-
-
-def test_predictions_for_other_questions_are_refused(made_up):
-    with pytest.raises(InputError, match="look like 'who-0'"):
-        run.second_system(made_up, predictions.of({"1": "Oda"}))
-    second = run.second_system(made_up, predictions.of({"who-0": "Oda"}))
-    [notice] = workspace.second_notices(replace(made_up, second=second))
-    assert "no prediction for 59 questions: each scores 0" in notice

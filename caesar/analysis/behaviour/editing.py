@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
-from caesar.analysis.blame import Place
+from caesar.analysis.locating import Place
 from caesar.data import golds
 from caesar.data.records import GoldAnswer, Record
 

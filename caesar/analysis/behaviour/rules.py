@@ -14,7 +14,7 @@ from functools import partial
 from caesar import limits
 from caesar.analysis.behaviour import editing
 from caesar.analysis.behaviour.editing import Rewritten
-from caesar.analysis.blame import Layout, Place
+from caesar.analysis.locating import Layout, Place
 from caesar.analysis.slicing import traits
 from caesar.data.records import Record
 from caesar.errors import InputError
@@ -67,6 +67,8 @@ def named(rule: str | Function) -> Rule:
     rule = str(rule).strip()
     if built_in := BUILT_IN.get("-".join(re.split(r"[\s_-]+", rule.lower()))):
         return built_in
+    if not rule:
+        raise InputError('The rule is empty. Write it as "old -> new", such as "What -> Which".')
     if len(rule) > _LONGEST:
         raise InputError(f"A rule takes up to {_LONGEST} characters. Shorten it.")
     if not (typed := _TYPED.fullmatch(rule)):

@@ -8,18 +8,17 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from caesar.analysis import blame
-from caesar.analysis.notes import Note, spellings
-from caesar.analysis.record import Analysis
+from caesar.analysis.notes import spellings
+from caesar.analysis.record import Outcome
 from caesar.analysis.slicing import traits
 from caesar.data.records import Record
 
-RESULT, BLAME, CONFIDENCE, TAG, AGREEMENT = "Result", "Blame", "Confidence", "Tag", "Two systems"
+RESULT, BLAME, CONFIDENCE, TAG = "Result", "Blame", "Confidence", "Tag"
+SYSTEMS, CODERS, CORRECTION = "Systems", "Coders", "Correction"
 RETEST = "Gold sentence alone"
 RIGHT, MISS, NO_GOLD = "right", "miss", "no gold"
 MENDED = "mends it"
-AGREEMENTS = ("both right", "only the first", "only the second", "neither")
-AFTER_THE_FACT = (RESULT, BLAME, RETEST, CONFIDENCE, TAG, AGREEMENT)
+AFTER_THE_FACT = (RESULT, BLAME, RETEST, CONFIDENCE, TAG, SYSTEMS, CODERS, CORRECTION)
 """Those that depend on the answer given, so that a low score in one of their slices is no news."""
 
 _COLUMN = "Column"
@@ -65,21 +64,19 @@ class Facet:
 def single(name: str, meaning: str, labels: Sequence[str], values: Iterable[str | None]) -> Facet:
     """From each question's label, or None."""
     pairs = ((row, value) for row, value in enumerate(values) if value is not None)
-    return _facet(name, meaning, labels, pairs)
+    return several(name, meaning, labels, pairs)
 
 
-def tags(notes: Mapping[str, Note], rows: Mapping[str, int]) -> Facet:
+def tags(given: Mapping[str, Sequence[str]], rows: Mapping[str, int]) -> Facet:
     """`rows` gives the row of each id."""
-    pairs = [(rows[id_], tag) for id_, note in notes.items() if id_ in rows for tag in note.tags]
+    pairs = [(rows[id_], tag) for id_, each in given.items() if id_ in rows for tag in each]
     spelt = spellings(tag for _, tag in pairs)
-    pairs = [(row, spelt[tag.casefold()]) for row, tag in pairs]
+    pairs = [(row, spelt.get(tag.casefold(), tag)) for row, tag in pairs]
     labels = [tag for tag, _ in Counter(tag for _, tag in sorted(pairs)).most_common()]
-    return _facet(TAG, "Your own tags. A question may have several.", labels, pairs)
+    return several(TAG, "Your own tags. A question may have several.", labels, pairs)
 
 
-def standard(analysis: Analysis) -> Iterator[Facet]:
-    outcomes = analysis.outcomes
-    records = analysis.data.records[: len(outcomes)]
+def of_questions(records: Sequence[Record]) -> Iterator[Facet]:
     golds = [record.golds[0].text if record.golds else None for record in records]
     yield single(
         "Question word",
@@ -106,11 +103,26 @@ def standard(analysis: Analysis) -> Iterator[Facet]:
         {"1 word": 0, "2 words": 2, "3–4 words": 3, "5–9 words": 5, "10+ words": 10},
         [len(gold.split()) if gold else None for gold in golds],
     )
+
+
+def of_answers(records: Sequence[Record], outcomes: Sequence[Outcome]) -> Iterator[Facet]:
+    """Those that may differ from one system to the next."""
+    if any(record.chunks is not None for record in records):
+        yield _binned(
+            "Chunk with the gold",
+            "The rank of the first retrieved chunk that holds a gold answer.",
+            {"rank 1": 1, "rank 2": 2, "rank 3": 3, "rank 4–5": 4, "rank 6+": 6, "none": np.inf},
+            [
+                o.gold_chunk
+                or (np.inf if r.golds and r.chunks is not None and o.f1 is not None else None)
+                for r, o in zip(records, outcomes, strict=True)
+            ],
+        )
     yield _binned(
         "Passage length",
         "Tokens in the whole passage, read or not.",
         {"under 100": 0, "100–149": 100, "150–199": 150, "200–499": 200, "500+": 500},
-        [outcome.passage_tokens for outcome in outcomes],
+        [outcome.passage_tokens or None for outcome in outcomes],
     )
     yield _binned(
         "Word overlap",
@@ -124,7 +136,7 @@ def standard(analysis: Analysis) -> Iterator[Facet]:
         list(_UNKNOWN.values()),
         (_UNKNOWN.get((o.unknown_in_question, o.unknown_in_gold)) for o in outcomes),
     )
-    yield _facet(
+    yield several(
         "Caution",
         "What the reader gave notice of. A passage is cut when it is longer than the summary.",
         sorted({caution for outcome in outcomes for caution in outcome.cautions}),
@@ -136,13 +148,6 @@ def standard(analysis: Analysis) -> Iterator[Facet]:
         {"under 20%": 0, "20–39%": 0.2, "40–59%": 0.4, "60–79%": 0.6, "80–100%": 0.8},
         [outcome.confidence for outcome in outcomes],
     )
-    rules = blame.rules(analysis.setup.from_predictions)
-    yield single(
-        BLAME,
-        "Each miss has one cause.",
-        [rule.title for rule in rules.values()],
-        (outcome.blame and rules[outcome.blame].title for outcome in outcomes),
-    )
     retests = {True: MENDED, False: "does not mend it", None: None}
     yield single(
         RETEST,
@@ -150,12 +155,17 @@ def standard(analysis: Analysis) -> Iterator[Facet]:
         [label for label in retests.values() if label],
         (retests[outcome.mended] for outcome in outcomes),
     )
-    results = {True: RIGHT, False: MISS, None: NO_GOLD}
-    yield single(
-        RESULT,
-        "A miss is any answer that is not an exact match.",
-        list(results.values()),
-        (results[outcome.exact_match] for outcome in outcomes),
+
+
+def causes(titles: Sequence[str], found: Iterable[str | None]) -> Facet:
+    return single(BLAME, "Each miss has one cause.", titles, found)
+
+
+def result(right: Iterable[float], by_accepted: bool) -> Facet:
+    test = "accepted" if by_accepted else "an exact match"
+    labels = ({1.0: RIGHT, 0.0: MISS}.get(each, NO_GOLD) for each in right)
+    return single(
+        RESULT, f"A miss is an answer that is not {test}.", (RIGHT, MISS, NO_GOLD), labels
     )
 
 
@@ -192,9 +202,10 @@ def _binned(
     return Facet(name, meaning, list(bins), rows, codes)
 
 
-def _facet(
+def several(
     name: str, meaning: str, labels: Sequence[str], pairs: Iterable[tuple[int, str]]
 ) -> Facet:
+    """From pairs of a row and a label."""
     code = {label: index for index, label in enumerate(labels)}
     members = np.array([(row, code[label]) for row, label in pairs], dtype=np.intp).reshape(-1, 2)
     return Facet(name, meaning, labels, members[:, 0], members[:, 1])

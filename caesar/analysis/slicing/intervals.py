@@ -1,5 +1,6 @@
 """Means with 95% bootstrap intervals. Passages are resampled, since their questions go together."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -58,6 +59,7 @@ def estimate(
     return estimates
 
 
+@lru_cache(maxsize=4)
 def resamples(passages: int) -> NDArray[np.float32]:
     """How often each passage is drawn in each resample: (passages, RESAMPLES)."""
     units, random = min(passages, _MOST_UNITS), np.random.default_rng(0)

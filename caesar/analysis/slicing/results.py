@@ -2,19 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from caesar.analysis import coding, corrections
+from caesar.analysis.matching import folded
 from caesar.analysis.notes import Note
-from caesar.analysis.outcomes import marks
-from caesar.analysis.record import Analysis, Rewrite, SecondSystem
-from caesar.analysis.slicing import facets, intervals
+from caesar.analysis.record import Analysis, Rewrite
+from caesar.analysis.reviews import Review
+from caesar.analysis.slicing import agreement, facets, intervals
 from caesar.analysis.slicing.facets import Facet, Mask, Rows
+from caesar.analysis.slicing.marks import Marks, Values
 
-Values = NDArray[np.float64]
-"""One for each question, with NaN where it has none."""
 Order = Literal["Misses first", "Most confident", "Least confident", "File order", "Random sample"]
 
 
@@ -46,95 +48,127 @@ class Filter:
 
 @dataclass(frozen=True, eq=False)
 class Results:
-    """Row `i` is the analysis's `i`th record. Questions that were not read have no row."""
+    """Row `i` is the `i`th record. Those that the first system did not read have none."""
 
     analysis: Analysis
-    facets: Mapping[str, Facet]
+    systems: Sequence[Marks]
+    shown: Marks
+    """The one whose scores, causes and slices are in view."""
+    baseline: Marks
     rows: Mapping[str, int]
     """By id."""
     passage: Rows
-    """The number of each question's passage."""
+    """The number of each question's passage, or of the question if `unit` is that."""
+    unit: Literal["passages", "questions"]
+    """What is resampled for an interval."""
     draws: NDArray[np.float32]
-    """The resamples of the passages, for intervals."""
-    exact_match: Values
-    f1: Values
-    confidence: Values
-    mended: Values
-    quotes: Mask
-    """Whether the question has a gold answer, and was answered."""
-    second_exact_match: Values
-    second_f1: Values
-    notices: Sequence[str]
-    """The analysis's, counted once."""
-    _passages: Sequence[str]
-    _texts: Sequence[str]
+    _common: Sequence[Facet] = ()
 
     @staticmethod
     def of(analysis: Analysis) -> "Results":
-        outcomes = analysis.outcomes
-        records = analysis.data.records[: len(outcomes)]
+        systems = [Marks.of(analysis, system) for system in analysis.systems]
+        baseline = next((each for each in systems if each.name == analysis.baseline), systems[0])
+        records = systems[0].records
+        passages = {record.passage for record in records}
+        is_grouped = len(passages) >= intervals.FEWEST_PASSAGES
         numbers: dict[str, int] = {}
-        passage = [numbers.setdefault(record.passage, len(numbers)) for record in records]
-        found = [*facets.standard(analysis), *facets.own(records)]
+        units = ((is_grouped and record.passage) or record.id for record in records)
+        passage = np.array([numbers.setdefault(unit, len(numbers)) for unit in units], np.intp)
         results = Results(
             analysis,
-            {facet.name: facet for facet in found},
+            systems,
+            systems[0],
+            baseline,
             {record.id: row for row, record in enumerate(records)},
-            np.array(passage, dtype=np.intp),
+            passage,
+            "passages" if is_grouped else "questions",
             intervals.resamples(len(numbers) or 1),
-            exact_match=np.array([outcome.exact_match for outcome in outcomes], dtype=float),
-            f1=np.array([outcome.f1 for outcome in outcomes], dtype=float),
-            confidence=np.array([outcome.confidence for outcome in outcomes], dtype=float),
-            mended=np.array([outcome.mended for outcome in outcomes], dtype=float),
-            quotes=np.array(
-                [r.golds != () and o.response == "answered" for r, o in analysis.rows], bool
-            ),
-            second_exact_match=np.full(len(outcomes), np.nan),
-            second_f1=np.full(len(outcomes), np.nan),
-            notices=analysis.notices,
-            _passages=[_folded(text) for text in numbers],
-            _texts=[
-                "\n".join(map(_folded, [r.id, r.question, o.prediction(r) or "", *r.gold_texts]))
-                for r, o in analysis.rows
-            ],
         )
-        return results.beside(analysis.second).noted(analysis.notes)
+        common = [*facets.of_questions(records), *facets.own(records)]
+        if results.others:
+            right = [results.right(each) for each in systems]
+            common.append(agreement.of_systems(systems, right, systems.index(baseline)))
+        return replace(results, _common=common)
 
     def __len__(self) -> int:
         return len(self.passage)
 
-    def noted(self, notes: Mapping[str, Note]) -> "Results":
-        return replace(
-            self,
-            analysis=replace(self.analysis, notes=notes),
-            facets={**self.facets, facets.TAG: facets.tags(notes, self.rows)},
-        )
+    @cached_property
+    def facets(self) -> Mapping[str, Facet]:
+        found = [
+            *self._common,
+            *self.shown.facets,
+            facets.tags(coding.all_tags(self.analysis), self.rows),
+            *agreement.of_reviews(self.analysis, self.rows),
+        ]
+        found.sort(key=lambda facet: (facet.name in facets.AFTER_THE_FACT, facet.is_own))
+        return {facet.name: facet for facet in found}
 
-    def with_rewrites(self, rewrites: Sequence[Rewrite]) -> "Results":
-        return replace(self, analysis=replace(self.analysis, rewrites=rewrites))
+    @property
+    def others(self) -> list[Marks]:
+        """All but the baseline."""
+        return [each for each in self.systems if each is not self.baseline]
 
-    def beside(self, second: SecondSystem | None) -> "Results":
-        if second is None:
-            return self
-        exact_match, f1 = np.full((2, len(self)), np.nan)
-        agreement: list[str | None] = [None] * len(self)
-        for row, (record, outcome) in enumerate(self.analysis.rows):
-            if outcome.f1 is not None and record.id in second.answers:
-                right, f1[row] = marks(record, second.answers[record.id])
-                exact_match[row] = right
-                agreement[row] = facets.AGREEMENTS[2 * (not outcome.exact_match) + (not right)]
-        meaning = f"The first is {self.analysis.setup.reader}, and the second {second.name}."
-        facet = facets.single(facets.AGREEMENT, meaning, facets.AGREEMENTS, agreement)
-        return replace(
-            self,
-            analysis=replace(self.analysis, second=second),
-            facets={**self.facets, facet.name: facet},
-            second_exact_match=exact_match,
-            second_f1=f1,
-        )
+    @property
+    def by_accepted(self) -> bool:
+        """Whether the systems are compared by `accepted`, as when any one is judged by it."""
+        return any(each.by_accepted for each in self.systems)
+
+    @property
+    def measure(self) -> str:
+        return "accepted" if self.by_accepted else "F1"
+
+    def right(self, system: Marks) -> Values:
+        """For comparing systems, as is `score`."""
+        return system.accepted if self.by_accepted else system.exact_match
+
+    def score(self, system: Marks) -> Values:
+        return system.accepted if self.by_accepted else system.f1
+
+    @property
+    def changes(self) -> list[str]:
+        """What every figure must say: who read only a part, and which golds are not the file's."""
+        short = [each for each in self.systems if each.read < len(self)]
+        said = [f"{each.name} read only {each.read:,} of these questions." for each in short]
+        return [*said, *corrections.notices(self.analysis.reviews)]
+
+    @property
+    def provenance(self) -> str:
+        systems = (each.system.provenance for each in self.systems)
+        return " ".join([f"{self.analysis.source}.", *systems, *self.changes])
+
+    @property
+    def notices(self) -> list[str]:
+        """Of the runs. Those of the file are in `analysis.data`."""
+        return [
+            f"{each.name}: {notice}" if self.others else notice
+            for each in self.systems
+            for notice in each.notices
+        ]
+
+    def showing(self, name: str) -> "Results":
+        """The baseline, if no system has that name."""
+        return replace(self, shown=next((s for s in self.systems if s.name == name), self.baseline))
+
+    def noted(
+        self, notes: Mapping[str, Note], reviews: Mapping[str, Review] | None = None
+    ) -> "Results":
+        """`reviews` must have the corrections and verdicts that these results were made with."""
+        reviews = self.analysis.reviews if reviews is None else reviews
+        return replace(self, analysis=replace(self.analysis, notes=notes, reviews=reviews))
+
+    def with_rewrites(self, rewrites: Mapping[str, Sequence[Rewrite]]) -> "Results":
+        """By the name of the system."""
+        systems = tuple(replace(s, rewrites=rewrites[s.name]) for s in self.analysis.systems)
+        return replace(self, analysis=replace(self.analysis, systems=systems))
+
+    @property
+    def rewrites(self) -> Sequence[Rewrite]:
+        """Of the system in view."""
+        return self.analysis.system(self.shown.name).rewrites
 
     def mask(self, wanted: Filter) -> Mask:
-        text = _folded(wanted.text)
+        text = folded(wanted.text)
         kept = self._holding(text, wanted) if text else np.full(len(self), True)
         for name, labels in wanted.chosen.items():
             if name in self.facets:
@@ -144,9 +178,9 @@ class Results:
     def ordered(self, mask: Mask, order: Order, seed: int = 0) -> Rows:
         """The rows in `mask`. The first so many of a random order are a random sample."""
         keys: dict[Order, Values] = {
-            "Misses first": self.exact_match,
-            "Most confident": -self.confidence,
-            "Least confident": self.confidence,
+            "Misses first": self.shown.right,
+            "Most confident": -self.shown.confidence,
+            "Least confident": self.shown.confidence,
             "File order": np.zeros(len(self)),
             "Random sample": np.random.default_rng(seed).random(len(self)),
         }
@@ -155,13 +189,12 @@ class Results:
 
     def _holding(self, text: str, wanted: Filter) -> Mask:
         if wanted.in_passages:
-            return np.array([text in passage for passage in self._passages], bool)[self.passage]
-        found = np.array([text in each for each in self._texts], bool)
-        for identifier, note in self.analysis.notes.items():
-            if identifier in self.rows and text in _folded(" ".join([*note.tags, note.text])):
+            holding = {passage for passage, seen in self.shown.passages.items() if text in seen}
+            return np.array([record.passage in holding for record in self.shown.records], bool)
+        found = np.array([text in each for each in self.shown.texts], bool)
+        reviews = self.analysis.reviews.items()
+        theirs = ((id_, note) for id_, review in reviews for note in review.coders.values())
+        for identifier, note in (*self.analysis.notes.items(), *theirs):
+            if identifier in self.rows and text in folded(" ".join([*note.tags, note.text])):
                 found[self.rows[identifier]] = True
         return found
-
-
-def _folded(text: str) -> str:
-    return " ".join(text.casefold().replace("’", "'").split())

@@ -1,4 +1,4 @@
-"""The figures for parts of an analysis: scores, blame, weak spots, calibration, two systems."""
+"""The figures for parts of an analysis: scores, blame, weak spots, calibration."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,7 +9,8 @@ from caesar.analysis import blame
 from caesar.analysis.slicing import facets, intervals
 from caesar.analysis.slicing.facets import Facet, Mask
 from caesar.analysis.slicing.intervals import Estimate
-from caesar.analysis.slicing.results import Results, Values
+from caesar.analysis.slicing.marks import Values
+from caesar.analysis.slicing.results import Results
 
 TRUSTED_QUESTIONS = 20
 """The fewest scored questions in a slice that is pointed out as weak."""
@@ -24,6 +25,12 @@ class Slice(NamedTuple):
     scored: int
     exact_match: Estimate | None
     f1: Estimate | None
+    accepted: Estimate | None = None
+    """Only where the system is judged by it."""
+
+    @property
+    def score(self) -> Estimate | None:
+        return self.accepted or self.f1
 
 
 class Blamed(NamedTuple):
@@ -33,18 +40,6 @@ class Blamed(NamedTuple):
     """Of all the misses, from 0 to 1."""
     mended: int | None
     """How many are right from the gold sentence alone. None where that cannot be tried."""
-
-
-class Compared(NamedTuple):
-    facet: str
-    label: str
-    questions: int
-    """Those that are labelled, and have an answer from both systems."""
-    agreement: Sequence[int]
-    """A count for each of `facets.AGREEMENTS`."""
-    exact_match: Estimate
-    """The second system's less the first's, as for `f1`."""
-    f1: Estimate
 
 
 class Bin(NamedTuple):
@@ -66,12 +61,16 @@ def overall(results: Results, mask: Mask) -> Slice:
 
 def scores(results: Results, mask: Mask, facet: Facet) -> list[Slice]:
     """Each slice of `facet` that has a question in `mask`."""
+    accepted: list[Estimate | None] = [None] * len(facet.labels)
+    if results.shown.by_accepted:
+        accepted = estimates(results, mask, facet, results.shown.accepted)
     columns = zip(
         facet.labels,
-        _counts(facet, mask),
-        _counts(facet, mask & ~np.isnan(results.f1)),
-        estimates(results, mask, facet, results.exact_match),
-        estimates(results, mask, facet, results.f1),
+        counts(facet, mask),
+        counts(facet, mask & ~np.isnan(results.shown.f1)),
+        estimates(results, mask, facet, results.shown.exact_match),
+        estimates(results, mask, facet, results.shown.f1),
+        accepted,
         strict=True,
     )
     return [Slice(facet.name, *column) for column in columns if column[1]]
@@ -79,29 +78,33 @@ def scores(results: Results, mask: Mask, facet: Facet) -> list[Slice]:
 
 def blamed(results: Results, mask: Mask) -> list[Blamed]:
     """The causes that any analysis of its kind can have, and the others that this one has."""
-    facet, no_reader = results.facets[facets.BLAME], results.analysis.setup.from_predictions
-    usual = {"unreachable", "boundaries", "words", "sentence"}
-    if results.analysis.setup.selector:
+    facet, setup = results.facets[facets.BLAME], results.shown.system.setup
+    no_reader, usual = setup.from_predictions, {"unreachable", "boundaries", "words", "sentence"}
+    if setup.selector:
         usual.add("summariser")
-    counts, mended = _counts(facet, mask), _counts(facet, mask & (results.mended == 1))
+    if no_reader and any(record.chunks for record in results.shown.records[:100]):
+        usual = {"unretrieved", "missed"}
+    elif results.shown.by_accepted:
+        usual = {"boundaries"}
+    misses, mended = counts(facet, mask), counts(facet, mask & (results.shown.mended == 1))
     return [
         Blamed(
             rule,
-            counts[code],
-            counts[code] / (sum(counts) or 1),
+            misses[code],
+            misses[code] / (sum(misses) or 1),
             None if no_reader or cause in blame.UNTESTABLE else mended[code],
         )
-        for code, (cause, rule) in enumerate(blame.rules(no_reader).items())
+        for code, (cause, rule) in enumerate(results.shown.rules.items())
         if cause in usual or code in facet.codes
     ]
 
 
 def weakest(results: Results, mask: Mask) -> list[Slice]:
-    """The lowest in F1 of the big slices whose whole interval is under the F1 of `mask`.
+    """The lowest of the big slices whose whole interval is under the score of `mask`.
 
     Each facet gives at most one. Many slices are looked at, so one may be here by chance.
     """
-    scored = mask & ~np.isnan(results.f1)
+    scored = mask & ~np.isnan(results.shown.f1)
     if not scored.any():
         return []
     candidates = []
@@ -109,38 +112,20 @@ def weakest(results: Results, mask: Mask) -> list[Slice]:
         if facet.name not in facets.AFTER_THE_FACT:
             inside = scored[facet.rows]
             totals = np.bincount(
-                facet.codes[inside], results.f1[facet.rows[inside]], len(facet.labels)
+                facet.codes[inside], results.shown.score[facet.rows[inside]], len(facet.labels)
             )
-            sized = zip(totals, _counts(facet, scored), facet.labels, strict=True)
+            sized = zip(totals, counts(facet, scored), facet.labels, strict=True)
             big = [(total / n, label) for total, n, label in sized if n >= TRUSTED_QUESTIONS]
             candidates += [(mean, facet.name, label) for mean, label in sorted(big)[:2]]
-    average = 100 * results.f1[scored].mean()
+    average = 100 * results.shown.score[scored].mean()
     weak: dict[str, Slice] = {}
     for _, name, label in sorted(candidates)[:_WEAK_TRIED]:
         if name not in weak and len(weak) < _WEAK_SHOWN:
             rows = results.facets[name].members([label])
             [found] = scores(results, mask, Facet(name, "", [label], rows, np.zeros_like(rows)))
-            if found.f1 and found.f1.high is not None and found.f1.high < average - 0.01:
+            if found.score and found.score.high is not None and found.score.high < average - 0.01:
                 weak[name] = found
     return list(weak.values())
-
-
-def compared(results: Results, mask: Mask, facet: Facet) -> list[Compared]:
-    """Both systems are scored on the same resampled passages, so the intervals are paired."""
-    first, second = results.exact_match, results.second_exact_match
-    kinds = [mask & (first == one) & (second == other) for one in (1, 0) for other in (1, 0)]
-    columns = zip(
-        facet.labels,
-        zip(*(_counts(facet, kind) for kind in kinds), strict=True),
-        estimates(results, mask, facet, second - first),
-        estimates(results, mask, facet, results.second_f1 - results.f1),
-        strict=True,
-    )
-    return [
-        Compared(facet.name, label, sum(counts), counts, exact_match, f1)
-        for label, counts, exact_match, f1 in columns
-        if exact_match and f1
-    ]
 
 
 def reliability(results: Results, mask: Mask) -> list[Bin]:
@@ -148,15 +133,15 @@ def reliability(results: Results, mask: Mask) -> list[Bin]:
 
     Confidence is in a span, given that there is an answer, so only such answers count.
     """
-    scored = mask & ~np.isnan(results.f1 + results.confidence) & results.quotes
+    scored = mask & ~np.isnan(results.shown.f1 + results.shown.confidence) & results.shown.quotes
     count = 10 if scored.sum() >= 500 else 5
-    codes = np.minimum((np.nan_to_num(results.confidence) * count).astype(np.intp), count - 1)
+    codes = np.minimum((np.nan_to_num(results.shown.confidence) * count).astype(np.intp), count - 1)
     facet = Facet("", "", [""] * count, np.arange(len(results)), codes)
-    totals = np.bincount(codes[scored], results.confidence[scored], count).tolist()
-    right = estimates(results, scored, facet, results.exact_match)
+    totals = np.bincount(codes[scored], results.shown.confidence[scored], count).tolist()
+    right = estimates(results, scored, facet, results.shown.exact_match)
     return [
         Bin(questions, 100 * total / questions, exact_match)
-        for questions, total, exact_match in zip(_counts(facet, scored), totals, right, strict=True)
+        for questions, total, exact_match in zip(counts(facet, scored), totals, right, strict=True)
         if exact_match
     ]
 
@@ -167,9 +152,9 @@ def calibration_error(bins: Sequence[Bin]) -> float:
     return gaps / sum(b.questions for b in bins)
 
 
-def _counts(facet: Facet, mask: Mask) -> list[int]:
-    counts: list[int] = np.bincount(facet.codes[mask[facet.rows]], None, len(facet.labels)).tolist()
-    return counts
+def counts(facet: Facet, mask: Mask) -> list[int]:
+    found: list[int] = np.bincount(facet.codes[mask[facet.rows]], None, len(facet.labels)).tolist()
+    return found
 
 
 def estimates(results: Results, mask: Mask, facet: Facet, values: Values) -> list[Estimate | None]:

@@ -7,7 +7,8 @@ import numpy as np
 
 from caesar.analysis.outcomes import marks
 from caesar.analysis.slicing.facets import Mask
-from caesar.analysis.slicing.results import Results, Values
+from caesar.analysis.slicing.marks import Values
+from caesar.analysis.slicing.results import Results
 
 
 class Point(NamedTuple):
@@ -62,31 +63,31 @@ class Tradeoff:
 
 def tradeoff(results: Results, mask: Mask) -> Tradeoff | None:
     """None if the system says nothing of how sure it is."""
-    analysis = results.analysis
-    none = np.array([record.unanswerable for record, _ in analysis.rows], bool)
+    shown = results.shown
+    none = np.array([record.unanswerable for record in shown.records], bool)
     measures: dict[str, Values] = {
-        "no-answer odds": np.array([outcome.odds for outcome in analysis.outcomes], float),
-        "answerable": np.array([outcome.answerable for outcome in analysis.outcomes], float),
-        "confidence": results.confidence,
+        "no-answer odds": np.array([outcome.odds for outcome in shown.outcomes], float),
+        "answerable": np.array([outcome.answerable for outcome in shown.outcomes], float),
+        "confidence": shown.confidence,
     }
     if not none.any():
         del measures["answerable"]
     known = (name for name, values in measures.items() if not np.isnan(values).all())
-    rows = np.flatnonzero(mask & ~np.isnan(results.f1))
+    rows = np.flatnonzero(mask & ~np.isnan(shown.f1))
     if (measure := next(known, None)) is None or not len(rows):
         return None
     is_doubt = measure == "no-answer odds"
 
-    exact_match, f1, can_answer = results.exact_match.copy(), results.f1.copy(), mask.copy()
+    exact_match, f1, can_answer = shown.exact_match.copy(), shown.f1.copy(), mask.copy()
     for row in rows.tolist():
-        record, outcome = analysis.data.records[row], analysis.outcomes[row]
+        record, outcome = shown.records[row], shown.outcomes[row]
         if outcome.response != "answered":
             exact_match[row], f1[row] = marks(record, outcome.best(record))
             can_answer[row] = bool(outcome.best(record))
             none[row] &= outcome.response != "missing"
     doubt = measures[measure] * (1 if is_doubt else -1)
     fixed = can_answer & np.isnan(doubt)  # with no figure, a question stays as it was given
-    base = np.where(fixed, results.f1, none)[rows].sum()
+    base = np.where(fixed, shown.f1, none)[rows].sum()
     order = rows[(can_answer & ~fixed)[rows]]
     order = order[np.argsort(doubt[order], kind="stable")]
     if not len(order):

@@ -19,13 +19,12 @@ RESULT_COLUMNS = (
     "blame",
     "mended_by_gold_sentence",
     "gold_rank",
-    "second_prediction",
-    "second_exact_match",
-    "second_f1",
+    "gold_chunk",
 )
 """What a run adds to an exported row. Reading the file again leaves these out."""
 
 _SIGNATURE = {"gold", "gold_start", "prediction", "blame"}
+_OF_ANOTHER = re.compile(r"second_({0})|({0})\[.*\]".format("|".join(RESULT_COLUMNS)), re.DOTALL)
 _FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
 
 
@@ -42,11 +41,16 @@ def own_names(extras: Sequence[str], header: Sequence[str]) -> list[str]:
     """Names for the user's own columns that cannot be taken for one in `header`, or a role."""
     taken, names = {*header, *RESULT_COLUMNS}, []
     for name in extras:
-        while name in taken or columns.has_role(name):
+        while name in taken or is_of_another(name) or columns.has_role(name):
             name = columns.OWN + name
         taken.add(name)
         names.append(name)
     return names
+
+
+def is_of_another(column: str) -> bool:
+    """Whether it is a result of a system that is not the first."""
+    return bool(_OF_ANOTHER.fullmatch(column))
 
 
 def recognise(table: Table) -> bool:
@@ -55,7 +59,7 @@ def recognise(table: Table) -> bool:
 
 def read(table: Table) -> Table:
     """Without its results or apostrophes."""
-    kept = [column for column in table.columns if column not in RESULT_COLUMNS]
+    kept = [c for c in table.columns if not (c in RESULT_COLUMNS or is_of_another(c))]
     return unguarded(replace(table, columns=kept, is_export=True, roles={"prediction": ""}))
 
 

@@ -1,28 +1,21 @@
-"""A visitor's analyses: choosing one, starting one, and watching it run."""
+"""A visitor's analyses: choosing one, and watching it run."""
 
 from collections import Counter
 from collections.abc import Mapping
 
 import streamlit as st
 
-from caesar import limits
-from caesar.analysis import run, saved
-from caesar.analysis.record import Analysis, Setup
-from caesar.data import loading, predictions, squad
-from caesar.data.predictions import Predictions
-from caesar.data.records import DataSet, counted
+from caesar.analysis import run
+from caesar.analysis.record import Analysis, Setup, System
+from caesar.data.records import counted
 from caesar.errors import InputError
-from caesar.reader import summariser
 from caesar.reader.reader import Reader
 from caesar.server import jobs, workspace
 from caesar.server.store import Entry, Store
 from caesar.ui import readers
 from caesar.ui.error_analysis import state
 from caesar.ui.error_analysis.state import OpenAnalysis
-from caesar.ui.widgets import say, upload
-
-_OWN = "The reader’s own"
-_PREDICTIONS = "None: I have a file of predictions"
+from caesar.ui.widgets import say
 
 
 def choose(work: Store) -> Entry:
@@ -68,11 +61,10 @@ def opened(work: Store, entry: Entry) -> OpenAnalysis | None:
         if job and job.ended.is_set() and job.failure:
             say.error(f"The last run stopped early. {job.failure}")
         elif job and not job.ended.is_set():
-            if job.name != workspace.rewriting(entry) or not st.session_state.get("rewriting"):
+            if job.name != workspace.rewriting(entry.id) or not st.session_state.get("rewriting"):
                 progress(job)
             if job.name == entry.id:
                 return None
-    entry = workspace.entries(work).get(entry.id, entry)  # a run may have just ended
     try:
         with st.spinner("Analysing"):
             results = workspace.results(work, entry, first_reader())
@@ -80,24 +72,13 @@ def opened(work: Store, entry: Entry) -> OpenAnalysis | None:
         say.error(str(error))
         delete(work, entry)
         return None
-    if entry.done < entry.questions:
-        _offer_to_carry_on(work, entry, results.analysis)
-    if not entry.done:
+    for system in results.analysis.systems:
+        if len(system.outcomes) < entry.questions and not jobs.running(work.visitor):
+            _offer_to_carry_on(work, entry, results.analysis, system)
+    if not len(results):
         delete(work, entry)
         return None
-    return OpenAnalysis(work, entry, results)
-
-
-def new(work: Store, entry: Entry) -> None:
-    """Take a file of questions or a saved analysis, and the reader and settings for a run."""
-    session = st.session_state
-    key = f"questions-{session.get('analyses-begun', 0)}"  # a new key empties and folds the form
-    section = st.expander("Analyse your own questions", key=f"{key}-form", icon=":material/add:")
-    with section, say.errors():
-        if begun := _form(work, entry, key):
-            state.switch(work, begun)
-            session["analyses-begun"] = session.get("analyses-begun", 0) + 1
-            st.rerun()
+    return OpenAnalysis(work, entry, results.showing(state.selection_in(entry.id).system))
 
 
 def first_reader() -> Reader:
@@ -107,17 +88,24 @@ def first_reader() -> Reader:
 
 def reader_of(setup: Setup) -> Reader | None:
     """The one on offer that has these weights. A name in a visitor's file is never opened."""
+    if setup.from_predictions:
+        return None
     named = [name for name in readers.names() if readers.info(name).name == setup.reader]
     alike = map(readers.load, [*named, *readers.transformers()])  # a folder has many paths
     return next((reader for reader in alike if reader.fingerprint == setup.checkpoint), None)
 
 
+def nearest_reader(setup: Setup) -> Reader:
+    return reader_of(setup) or first_reader()
+
+
 def own_reader(setup: Setup) -> Reader:
     if reader := reader_of(setup):
         return reader
-    what = "predictions" if setup.from_predictions else "weights"
+    if setup.from_predictions:
+        raise InputError(f"To carry on, add {setup.reader} again, under “Systems”.")
     raise InputError(
-        f"This server lacks the {what} that the run began with. Run the questions again, under "
+        "This server lacks the weights that the run began with. Run the questions again, under "
         "“Analyse your own questions”."
     )
 
@@ -141,56 +129,6 @@ def delete(work: Store, entry: Entry) -> None:
         st.button("Delete for good", on_click=confirmed)
 
 
-def _form(work: Store, entry: Entry, key: str) -> str | None:
-    """The id of an analysis, if one was just added."""
-    file = upload.file(key, f"Questions ({upload.FORMATS}) or a saved analysis")
-    if file and saved.is_saved(file.getvalue(), file.name):
-        with st.spinner("Opening the analysis"):
-            return work.add(saved.from_bytes(file.getvalue(), file.name))
-    source: DataSet | Analysis | None = upload.questions(file, key) if file else None
-    selector = length = None
-    with st.container(horizontal=True):
-        names = [*readers.names(), _PREDICTIONS]
-        name = st.selectbox("Reader", names, key="run-reader", filter_mode=None)
-        if name != _PREDICTIONS:
-            selectors = [_OWN, *summariser.SELECTORS]
-            selector = st.selectbox("Selector", selectors, key="run-selector", filter_mode=None)
-            length = st.number_input(
-                "Summary length", 1, limits.WINDOW_TOKENS, None, key="run-length", placeholder=_OWN
-            )
-    given = _predictions(key) if name == _PREDICTIONS else None
-    waits = name == _PREDICTIONS and given is None
-    with st.container(horizontal=True):
-        own = st.button("Analyse", type="primary", disabled=waits or source is None)
-        again = st.button("Run the open questions again", disabled=waits)
-        official = st.button("Download and analyse SQuAD’s dev set", disabled=waits)
-    say.note("SQuAD 1.1 is by Rajpurkar et al. (2016), under CC BY-SA 4.0. The download is 5 MB.")
-    if not (own or again or official):
-        return None
-    with st.spinner("Starting"):
-        jobs.check_room(work.visitor)
-        if again:
-            earlier = workspace.results(work, entry, first_reader()).analysis
-            source = Analysis(earlier.data, Setup(), notes=earlier.notes)
-        elif official or source is None:
-            source = loading.load(squad.fetch(squad.DEV))
-        system = given or readers.load(name)
-        steps = run.analyse(source, system, None if selector == _OWN else selector, length)
-        return workspace.start(work, steps)
-
-
-def _predictions(key: str) -> Predictions | None:
-    left, right = st.columns(2)
-    most = limits.UPLOAD_MEGABYTES
-    label = "Predictions: plain, ranked or scored, as JSON or CSV"
-    file = left.file_uploader(label, key=f"{key}-predictions", max_upload_size=most)
-    odds = right.file_uploader("No-answer odds (optional)", key=f"{key}-odds", max_upload_size=most)
-    given = predictions.parse(file.getvalue(), file.name) if file else None
-    if given and odds:
-        return given.with_odds(predictions.parse_odds(odds.getvalue(), odds.name), odds.name)
-    return given
-
-
 @st.fragment(run_every=1)
 def progress(job: jobs.Job) -> None:
     if job.ended.is_set():
@@ -204,14 +142,16 @@ def progress(job: jobs.Job) -> None:
     say.note("The run goes on if you leave this page.")
 
 
-def _offer_to_carry_on(work: Store, entry: Entry, analysis: Analysis) -> None:
+def _offer_to_carry_on(work: Store, entry: Entry, analysis: Analysis, system: System) -> None:
     def carry_on() -> None:
         with state.reporting("analysis"):
-            workspace.carry_on(work, entry, run.analyse(analysis, own_reader(analysis.setup)))
+            steps = run.carry_on(analysis, system.name, own_reader(system.setup))
+            workspace.extend(work, entry.id, analysis, steps)
 
+    whose = f"The run of {system.name}" if len(analysis.systems) > 1 else "This run"
     with st.container(horizontal=True, vertical_alignment="center"):
         say.info(
-            f"This run stopped after {entry.done:,} of {entry.questions:,} questions. Those are "
-            "the first in the file, not a random sample."
+            f"{whose} stopped after {len(system.outcomes):,} of {entry.questions:,} questions. "
+            "Those are the first in the file, not a random sample."
         )
-        st.button("Carry on", on_click=carry_on)
+        st.button("Carry on", key=f"carry-on-{analysis.systems.index(system)}", on_click=carry_on)

@@ -8,24 +8,44 @@ from caesar.analysis.slicing import facets, intervals, slices, thresholds
 from caesar.analysis.slicing.facets import Facet
 from caesar.analysis.slicing.results import Filter
 from caesar.analysis.slicing.thresholds import Tradeoff
+from caesar.data.records import counted
+from caesar.server import workspace
 from caesar.ui.error_analysis.state import OpenAnalysis
-from caesar.ui.widgets import chart, say, upload
+from caesar.ui.widgets import bound, chart, say, upload
 from caesar.views.error_analysis import breakdown
 
 _PLACES = ("in questions, answers", "in passages")
-_HOW_TO_READ = (
-    "The bar is F1, with a 95% interval from resampling passages where a slice has at least "
-    f"{intervals.FEWEST_PASSAGES}. Click a slice to filter by it."
-)
 
 
 def about(now: OpenAnalysis) -> None:
     """Where the figures come from, and what was done to the file."""
-    data = now.results.analysis.data
-    say.note(" ".join([now.results.analysis.provenance, *now.results.notices]))
-    if data.notices:
-        with st.expander("What was read, repaired and skipped"):
+    results, data = now.results, now.results.analysis.data
+    whose = counted(len(results.systems), "system") if results.others else results.shown.name
+    said = [f"{results.analysis.source}, answered by {whose}.", *results.changes]
+    say.note(" ".join([*said, *([] if results.others else results.notices)]))
+    repairs = ", repaired and skipped" * bool(data.notices)
+    warnings = f" ({counted(len(results.notices), 'notice')})" * bool(
+        results.others and results.notices
+    )
+    if now.entry.id != workspace.PRACTICE or results.others:
+        with st.expander(f"What was run{repairs or ' and read'}{warnings}", key="what-was-run"):
+            for system in results.systems:
+                say.note(" ".join([system.system.provenance, *system.notices]))
             upload.report(data)
+
+
+def system_menu(now: OpenAnalysis) -> None:
+    if not now.results.others:
+        return
+    names, shown = [each.name for each in now.results.systems], now.results.shown.name
+
+    def chosen(name: str) -> None:
+        now.selection.system = name
+
+    binding = bound.to(now.selection.key("system", len(names)), shown, chosen)
+    st.selectbox(
+        "System in view", names, names.index(shown), filter_mode=None, width=340, **binding
+    )
 
 
 def filters(now: OpenAnalysis) -> None:
@@ -77,21 +97,20 @@ def filters(now: OpenAnalysis) -> None:
 
 
 def scores(now: OpenAnalysis) -> None:
-    whole, blamed = slices.overall(now.results, now.mask), slices.blamed(now.results, now.mask)
-    st.html(breakdown.scores(whole, len(now.results), blamed))
+    st.html(breakdown.scores(now.results, now.mask))
 
 
 def overview(now: OpenAnalysis) -> None:
     blamed = slices.blamed(now.results, now.mask_without(facets.BLAME))
     mended = (
         "With no reader, it is told from the answers alone."
-        if now.results.analysis.setup.from_predictions
+        if now.results.shown.system.setup.from_predictions
         else "The solid part of a bar is mended by reading again with only the gold sentence."
     )
     say.title(
         "Why it misses",
-        f"Each miss has one cause: the first of these rules that holds. {mended} Click a cause to "
-        "filter by it.",
+        f"{now.results.facets[facets.RESULT].meaning} Each has one cause: the first of these rules "
+        f"that holds. {mended} Click a cause to filter by it.",
     )
     now.bars(
         breakdown.causes(blamed, now.chosen(facets.BLAME)),
@@ -99,9 +118,7 @@ def overview(now: OpenAnalysis) -> None:
         [(facets.BLAME, cause.rule.title) for cause in blamed],
     )
     weakest = slices.weakest(now.results, now.mask)
-    test = (
-        f"{slices.TRUSTED_QUESTIONS} scored questions and its whole F1 interval under the average"
-    )
+    test = f"{slices.TRUSTED_QUESTIONS} scored questions and its whole interval under the average"
     if not weakest:
         say.title("Where it is weakest", f"No slice stands out: none has at least {test}.")
         return
@@ -114,7 +131,7 @@ def overview(now: OpenAnalysis) -> None:
 
 def by_facet(now: OpenAnalysis) -> None:
     facet = facet_menu(now)
-    say.note(f"{facet.meaning} {_HOW_TO_READ}")
+    say.note(f"{facet.meaning} {_how_to_read(now)}")
     _slices(now, facet, "slices")
 
 
@@ -173,8 +190,16 @@ def tags(now: OpenAnalysis) -> None:
     if not facet.labels:
         say.info("No tags yet. Open a question and tag it, and the tags are counted here.")
         return
-    say.title("Your tags", _HOW_TO_READ)
+    say.title("Tags", _how_to_read(now))
     _slices(now, facet, "tags")
+
+
+def _how_to_read(now: OpenAnalysis) -> str:
+    measure = "the share accepted" if now.results.shown.by_accepted else "F1"
+    return (
+        f"The bar is {measure}, with a 95% interval from resampling {now.results.unit} where a "
+        f"slice has at least {intervals.FEWEST_PASSAGES}. Click a slice to filter by it."
+    )
 
 
 def _slices(now: OpenAnalysis, facet: Facet, key: str) -> None:

@@ -4,18 +4,20 @@ from dataclasses import replace
 from typing import get_args
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from caesar.analysis import case
 from caesar.analysis.behaviour import rewrites
 from caesar.analysis.case import Case
 from caesar.analysis.notes import Note
-from caesar.analysis.record import Setup
+from caesar.analysis.record import Setup, System
 from caesar.analysis.slicing import facets
+from caesar.analysis.slicing.marks import Marks
 from caesar.analysis.slicing.results import Order
 from caesar.data.records import Record, counted
 from caesar.reader.reader import Reader
 from caesar.server import readings
-from caesar.ui.error_analysis import analyses, note_editor
+from caesar.ui.error_analysis import analyses, coders, correcting, note_editor
 from caesar.ui.error_analysis.state import OpenAnalysis
 from caesar.ui.widgets import chart, dependence, live, result, say, stages
 from caesar.views.charts import token_charts
@@ -54,7 +56,7 @@ def listing(now: OpenAnalysis) -> None:
             width=160,
         )
         st.button("Random sample", on_click=sample, icon=":material/shuffle:")
-    html = cases.listing(now.results.analysis, shown, selection.row)
+    html = cases.listing(now.results, shown, selection.row)
     live.show(html, "cases", lambda row: selection.open(max(row, 0)))
     with st.container(horizontal=True, horizontal_alignment="right"):
         _step(now, f"Previous {_A_PAGE}", first - _A_PAGE)
@@ -64,56 +66,81 @@ def listing(now: OpenAnalysis) -> None:
 def opened(now: OpenAnalysis) -> None:
     if not len(now.rows):
         return
-    analysis, row = now.results.analysis, int(now.rows[now.place])
-    record, outcome, setup = analysis.data.records[row], analysis.outcomes[row], analysis.setup
+    results, row = now.results, int(now.rows[now.place])
+    system = results.shown
+    record, outcome, setup = system.records[row], system.outcomes[row], system.system.setup
     eyebrow = f"Question {now.place + 1:,} of {len(now.rows):,}"
     say.section(record.question, eyebrow=eyebrow, anchor=cases.ANCHOR)
     with st.container(horizontal=True, vertical_alignment="center"):
         _step(now, "Previous", now.place - 1)
         _step(now, "Next", now.place + 1)
         say.note(cases.details(record))
-    reader = analyses.reader_of(setup)
-    found = _examined(reader, setup, record) if reader else case.recorded(record, outcome)
+    reader = analyses.reader_of(setup) if outcome.response != "unread" else None
+    found = case.recorded(record, outcome)
+    if reader:
+        found = _examined(reader, setup, record)
+        found = replace(found, outcome=found.outcome._replace(verdict=outcome.verdict))
     shown = None
     with st.container():
         if reader and (flip := _flip(now, row)):
             may_decline = replace(setup, abstain=setup.abstain or flip.unanswerable)
             after = _examined(reader, may_decline, flip)
-            shown = _beside(found, after, f"After {now.selection.rewrite}")
+            shown = _beside(found, after, system, f"After {now.selection.rewrite}")
     noting = st.container()
     if not shown:
         finding, noting = noting.columns([3, 2], gap="large")
         with finding:
-            _answer(found, "case")
+            if found.reading and not results.others:
+                _answer(found, "case")
+            else:
+                st.html(cases.answers(results, row))
+                if marked := cases.passage(results, row):
+                    live.show(f'<div class="card">{marked}</div>', "case-recorded")
     with noting:
-        with st.container():
+        with st.container(gap="xsmall"):
             if not shown:
-                st.html(cases.evidence(found, setup.from_predictions))
-            if analysis.second and record.id in analysis.second.answers:
-                say.note(cases.said(analysis.second.answers[record.id]), f"{analysis.second.name}:")
-        note, known = analysis.notes.get(record.id, Note()), now.results.facets[facets.TAG].used
-        note_editor.show(now.work, now.entry.id, record, note, known)
+                st.html(cases.evidence(found, system, named=bool(results.others)))
+            correcting.show(now, row)
+        _notes(now, row)
     if reader is None:
-        if not (reader := _stand_in(setup)):
+        if not (reader := _stand_in(system, record)):
             return
+        setup = Setup(abstain=record.unanswerable)
         _answer(found := _examined(reader, setup, record), "stand-in-case")
-    shown = shown or _edit(reader, setup, found, now.selection.key("edit", row))
+        system = Marks(System(reader.name, setup), (), ())
+    shown = shown or _edit(
+        reader, setup, found, now.selection.key(f"edit-{system.name}", row), system
+    )
     if shown.reading:
-        stages.show(shown.reading, "case", shown.gold)
+        with _coloured(shown, "stages"):
+            stages.show(shown.reading, "case", shown.gold)
         dependence.show(reader, shown.reading, "case")
+
+
+def _notes(now: OpenAnalysis, row: int) -> None:
+    analysis = now.results.analysis
+    record, known = analysis.data.records[row], now.results.facets[facets.TAG].used
+    note_editor.show(now.work, now.entry.id, record, analysis.notes.get(record.id, Note()), known)
+    with st.container(gap="xsmall"):
+        coders.settling(now, row)
 
 
 def _examined(reader: Reader, setup: Setup, record: Record) -> Case:
     return case.examine(reader, setup, record, readings.read)
 
 
-def _stand_in(setup: Setup) -> Reader | None:
-    if not setup.from_predictions:
+def _stand_in(system: Marks, record: Record) -> Reader | None:
+    if not record.passage.strip():
+        return None
+    if not (system.system.setup.from_predictions or analyses.reader_of(system.system.setup)):
         say.note("This server lacks the weights that made this analysis, so it has no heatmaps.")
-    if not st.toggle("Put this question to a reader here", key="stand-in"):
+    if not st.toggle("Show how CAESAR reads this passage", key="stand-in"):
         return None
     reader = analyses.first_reader()
-    say.title(f"As {reader.name} reads it", "This is not the system that was analysed.")
+    say.info(
+        f"Everything below is CAESAR’s own reading, by {reader.name}. It says nothing of how "
+        f"{system.name} came to its answer."
+    )
     return reader
 
 
@@ -124,22 +151,27 @@ def _step(now: OpenAnalysis, label: str, place: int) -> None:
 
 def _answer(found: Case, key: str) -> None:
     if found.reading:
-        result.answer(found.reading, found.record.gold_texts)
-        result.passage(found.reading, f"{key}-passage", found.gold)
-    else:
-        live.show(cases.recorded(found), f"{key}-passage")
+        with _coloured(found, key):
+            result.answer(found.reading, found.record.gold_texts)
+            result.passage(found.reading, f"{key}-passage", found.gold)
+
+
+def _coloured(found: Case, key: str) -> DeltaGenerator:
+    """A container in which the answer has the colour of a miss, if it is one."""
+    return st.container(key=f"{'wrong' if found.outcome.exact_match is False else 'any'}-{key}")
 
 
 def _flip(now: OpenAnalysis, row: int) -> Record | None:
     """What the chosen rewrite made of this question, if that is how it was opened."""
     if not now.selection.shows_flip:
         return None
-    chosen = (each for each in now.whole.analysis.rewrites if each.title == now.selection.rewrite)
-    flips = (flip for each in chosen for flip in rewrites.flips(now.results.analysis, each))
+    chosen = (each for each in now.whole.rewrites if each.title == now.selection.rewrite)
+    analysis, system = now.results.analysis, now.results.shown.system
+    flips = (flip for each in chosen for flip in rewrites.flips(analysis, each, system))
     return next((flip.after for flip in flips if flip.row == row), None)
 
 
-def _edit(reader: Reader, setup: Setup, before: Case, key: str) -> Case:
+def _edit(reader: Reader, setup: Setup, before: Case, key: str, system: Marks) -> Case:
     """Gives the case whose stages are to be drawn."""
     record = before.record
     with st.expander("Edit the question or the passage"):
@@ -151,17 +183,18 @@ def _edit(reader: Reader, setup: Setup, before: Case, key: str) -> Case:
     if (passage.split(), question.split()) == (record.passage.split(), record.question.split()):
         return before
     with say.errors():
-        return _beside(before, _examined(reader, setup, case.edited(record, passage, question)))
+        after = _examined(reader, setup, case.edited(record, passage, question))
+        return _beside(before, after, system)
     return before
 
 
-def _beside(before: Case, after: Case, title: str = "After") -> Case:
+def _beside(before: Case, after: Case, system: Marks, title: str = "After") -> Case:
     """Gives the case whose stages are to be drawn."""
     sides = ("before", "Before", before), ("after", title, after)
     for column, (key, heading, found) in zip(st.columns(2, gap="medium"), sides, strict=True):
         with column:
             say.title(heading, "")
-            st.html(cases.evidence(found))
+            st.html(cases.evidence(found, system))
             _answer(found, key)
             if found.reading and found.reading.passage_attention is not None:
                 figure = token_charts.attention([found.reading], "passage_attention", found.gold)

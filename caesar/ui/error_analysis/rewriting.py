@@ -16,7 +16,7 @@ _A_PAGE = 5
 
 
 def show(now: OpenAnalysis) -> None:
-    if now.results.analysis.setup.from_predictions:  # there is no reader to read a rewrite
+    if now.results.shown.system.setup.from_predictions:  # there is no reader to read a rewrite
         return
     label, icon = "Test a hunch: rewrite every question in view", ":material/find_replace:"
     section = st.expander(label, key="rewriting", icon=icon, on_change="rerun")
@@ -24,7 +24,8 @@ def show(now: OpenAnalysis) -> None:
         return
     with section:
         _form(now)
-        if done := now.whole.analysis.rewrites:
+        _offer_back(now)
+        if done := now.whole.rewrites:
             chosen = next((r for r in done if r.title == now.selection.rewrite), done[-1])
             _effects(now, chosen)
             _flips(now, chosen)
@@ -32,14 +33,15 @@ def show(now: OpenAnalysis) -> None:
 
 def _form(now: OpenAnalysis) -> None:
     session, analysis, rows = st.session_state, now.results.analysis, now.mask.nonzero()[0].tolist()
-    job = jobs.running(now.work.visitor)
+    job, system = jobs.running(now.work.visitor), now.results.shown.system
+    rows = [row for row in rows if row < len(system.outcomes)]
 
     @state.reporting("rewrite")
     def start() -> None:
         rule = rules.named(session["rule-typed" if session["rule"] == _OWN else "rule"])
-        reader, scope = analyses.own_reader(analysis.setup), str(now.selection.wanted)
-        begun = rewrites.rewrite(analysis, reader, rule, rows, scope)
-        _choose(now, workspace.start_rewrite(now.work, now.entry, analysis.setup, begun))
+        reader, scope = analyses.own_reader(system.setup), str(now.selection.wanted)
+        begun = rewrites.rewrite(analysis, reader, rule, rows, scope, system)
+        _choose(now, workspace.start_rewrite(now.work, now.part, system.setup, begun))
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         names = [*rules.BUILT_IN, _OWN]
@@ -50,7 +52,10 @@ def _form(now: OpenAnalysis) -> None:
                 "Your rule", key="rule-typed", placeholder=example, persist_state="session"
             )
         label = f"Rewrite {counted(len(rows), 'question')}"
-        st.button(label, "rewrite", on_click=start, type="primary", disabled=bool(job) or not rows)
+        pressed = st.button(label, "rewrite", type="primary", disabled=bool(job) or not rows)
+    if pressed and rows:  # no callback, which would run before a search just typed is taken in
+        start()
+        job = jobs.running(now.work.visitor)
     say.note(
         "Write old -> new. It matches whole words, in the same case, in the question and the "
         "passage. Put question: or passage: first to change only that."
@@ -58,7 +63,7 @@ def _form(now: OpenAnalysis) -> None:
         else rules.BUILT_IN[name].meaning
     )
     state.problem("rewrite")
-    if job and job.name == workspace.rewriting(now.entry):
+    if job and job.name == workspace.rewriting(now.entry.id):
         analyses.progress(job)
 
 
@@ -68,7 +73,7 @@ def _choose(now: OpenAnalysis, rewrite: Rewrite) -> None:
 
 
 def _effects(now: OpenAnalysis, chosen: Rewrite) -> None:
-    done = now.whole.analysis.rewrites
+    done = now.whole.rewrites
 
     def clicked(index: int) -> None:
         if 0 <= index < len(done):
@@ -76,21 +81,29 @@ def _effects(now: OpenAnalysis, chosen: Rewrite) -> None:
 
     say.title(
         "What each rule did",
-        "An answer has flipped if it is no longer the same. F1 is of all the questions that the "
-        "rule was put to, with a paired 95% interval. A bar is the changed questions, solid "
-        "where they flipped. Click a rule for its flips.",
+        "An answer has flipped if it is no longer the same. F1 is by the file’s own golds, of all "
+        "the questions that the rule was put to, with a paired 95% interval. A bar is the changed "
+        "questions, solid where they flipped. Click a rule for its flips.",
     )
     effects = [(each, rewrites.effect(now.results, each)) for each in done]
     live.show(view.effects(effects, chosen.title), "rewrite-effects", clicked)
 
 
 def _flips(now: OpenAnalysis, chosen: Rewrite) -> None:
-    selection, flips = now.selection, rewrites.flips(now.results.analysis, chosen)
+    selection, flips = (
+        now.selection,
+        rewrites.flips(now.results.analysis, chosen, now.results.shown.system),
+    )
     first = selection.first_flip if selection.first_flip < len(flips) else 0
 
     def clicked(row: int) -> None:
         selection.rewrite = chosen.title
         selection.open(row, shows_flip=True)
+
+    @state.reporting("rewrite")
+    def remove() -> None:
+        now.work.remove_rewrite(now.part, chosen)
+        selection.removed_rewrite = now.results.shown.name, chosen
 
     def step(label: str, to: int) -> None:
         ends = not 0 <= to < len(flips)
@@ -105,8 +118,22 @@ def _flips(now: OpenAnalysis, chosen: Rewrite) -> None:
         if len(flips) > _A_PAGE:
             step("Earlier flips", first - _A_PAGE)
             step("More flips", first + _A_PAGE)
-        remove = state.reporting("rewrite")(now.work.remove_rewrite)
         busy = bool(jobs.running(now.work.visitor))
-        st.button(
-            "Remove this rewrite", on_click=remove, args=(now.entry.id, chosen), disabled=busy
-        )
+        st.button("Remove this rewrite", on_click=remove, disabled=busy)
+
+
+def _offer_back(now: OpenAnalysis) -> None:
+    if not now.selection.removed_rewrite:
+        return
+    name, rewrite = now.selection.removed_rewrite
+
+    @state.reporting("rewrite")
+    def undo() -> None:
+        weights = now.results.shown.system.setup.checkpoint
+        list(now.work.keeping_rewrite(now.part, weights, [rewrite]))
+        now.selection.removed_rewrite = None
+
+    if name == now.results.shown.name and all(r.title != rewrite.title for r in now.whole.rewrites):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            say.info(f"Removed {rewrite.title}.")
+            st.button("Undo", key="undo-rewrite", on_click=undo)

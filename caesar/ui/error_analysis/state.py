@@ -4,6 +4,7 @@ The selection is kept in the address too, so that it outlasts a reload and a res
 """
 
 import secrets
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -14,13 +15,15 @@ import numpy as np
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from caesar.analysis.record import Rewrite, System
 from caesar.analysis.slicing.facets import Mask, Rows
 from caesar.analysis.slicing.results import Filter, Order, Results
 from caesar.errors import InputError
-from caesar.server.store import Entry, Store
+from caesar.server import workspace
+from caesar.server.store import Entry, Part, Store
 from caesar.ui.widgets import live, say
 
-_IN_ADDRESS = ("analysis", "slice", "search", "in", "order", "seed", "row")
+_IN_ADDRESS = ("analysis", "slice", "search", "in", "order", "seed", "row", "system")
 _BETWEEN = ":: "  # a facet and a label
 
 Address = dict[str, list[str]]
@@ -33,13 +36,20 @@ class Selection:
     seed: int = 0
     row: int | None = None
     """The opened question. It stays open even if its tags take it out of the filter."""
+    system: str = ""
+    """The one in view, if that is not the baseline."""
     rewrite: str = ""
     """The title of the rewrite whose flipped answers are listed."""
     shows_flip: bool = False
     """Whether the opened question is shown beside what that rewrite made of it."""
     first_flip: int = 0
-    download: tuple[str, str] | None = None
-    """The ending of the file that was last asked for, and a mark for that click."""
+    removed_rewrite: tuple[str, Rewrite] | None = None
+    """With the name of its system. It and `removed_system` can be put back."""
+    removed_system: System | None = None
+    additions: int = 0
+    """Of systems and of coders, each of which empties its form."""
+    taking_input: threading.Lock = field(default_factory=threading.Lock)
+    """Held while a run of the page takes in what was typed, so that a download waits for it."""
     clicks: int = 0
     """On bars, and on whatever else changes the filter from outside its widget."""
     stamp: str = field(default_factory=lambda: secrets.token_hex(4))
@@ -71,14 +81,17 @@ class OpenAnalysis:
 
     @cached_property
     def selection(self) -> Selection:
-        """Each analysis keeps its own, so that a look at another loses nothing."""
-        return st.session_state.setdefault(f"selection-{self.entry.id}", Selection())
+        return selection_in(self.entry.id)
+
+    @property
+    def part(self) -> Part:
+        """Where the system in view is stored."""
+        return Part.of(self.entry.id, self.results.analysis, self.results.shown.name)
 
     @cached_property
     def whole(self) -> Results:
-        """With the rewrites, which are read only when they are wanted."""
-        weights = self.results.analysis.setup.checkpoint
-        return self.results.with_rewrites(self.work.rewrites(self.entry.id, weights))
+        """With the rewrites."""
+        return workspace.with_rewrites(self.work, self.entry.id, self.results)
 
     @cached_property
     def mask(self) -> Mask:
@@ -118,6 +131,11 @@ class OpenAnalysis:
         live.show(html, f"bars-{key}", clicked)
 
 
+def selection_in(key: str) -> Selection:
+    """Each analysis keeps its own, so that a look at another loses nothing."""
+    return st.session_state.setdefault(f"selection-{key}", Selection())
+
+
 def open_entry(work: Store, entries: Mapping[str, Entry]) -> str:
     """The id of this tab's analysis. The address is believed only on arrival, or after Back."""
     session, address, context = st.session_state, _address(), get_script_run_ctx()
@@ -126,6 +144,11 @@ def open_entry(work: Store, entries: Mapping[str, Entry]) -> str:
         session["open-analysis"] = key
         if key in entries:
             session[f"selection-{key}"] = _parsed(address)
+        elif "analysis" in address:
+            session["problem-analysis"] = (
+                "That link is to an analysis that was deleted, or that belongs to another browser. "
+                "To send one to someone, save it or make a report, under “Export”."
+            )
     wanted = (session["open-analysis"], work.last_opened(), *entries)
     session["open-analysis"] = opened = next(key for key in wanted if key in entries)
     return str(opened)
@@ -147,6 +170,7 @@ def publish(now: OpenAnalysis) -> None:
         "in": ["passages"] * wanted.in_passages,
         "order": [selection.order] * (selection.order != Selection.order),
         "seed": [str(selection.seed)] * bool(selection.seed),
+        "system": [now.results.shown.name] * (now.results.shown is not now.results.baseline),
         "row": [] if is_first else [str(selection.row)],
     }
     address = {name: value for name, value in values.items() if value}
@@ -188,4 +212,6 @@ def _parsed(address: Address) -> Selection:
     for value in dict.fromkeys(address.get("slice", [])):
         wanted = wanted.toggled(*value.partition(_BETWEEN)[::2])
     order = next((o for o in get_args(Order) if o == first.get("order")), Selection.order)
-    return Selection(wanted, order, numbers.get("seed", 0), numbers.get("row"))
+    return Selection(
+        wanted, order, numbers.get("seed", 0), numbers.get("row"), first.get("system", "")
+    )

@@ -20,7 +20,11 @@ _LABELS = {
     "answer": "Gold answer column",
     "start": "Gold offset column",
     "id": "Id column",
+    "unanswerable": "“No answer” column",
+    "prediction": "System’s answer column",
+    "verdict": "Verdict column",
 }
+_OF_A_LOG = ("prediction", "verdict")
 _ROWS_PREVIEWED = 5
 _FILES_KEPT = 4
 
@@ -35,7 +39,8 @@ def file(key: str, label: str, on_change: Callable[[], None] | None = None) -> U
     return uploaded
 
 
-def questions(uploaded: UploadedFile, key: str) -> DataSet | None:
+def questions(uploaded: UploadedFile, key: str, any_file: bool = False) -> DataSet | None:
+    """With `any_file`, a log keeps its answers and no question needs a passage."""
     key = f"{key}-{uploaded.file_id}"  # one file's choices do not pass to the next
     header_row = st.session_state.get(f"{key}-header")
     try:
@@ -47,18 +52,43 @@ def questions(uploaded: UploadedFile, key: str) -> DataSet | None:
             _header_row(key)
         return None
     likely = loading.likely_sheets(sheets)
-    plain = len(likely) == 1 and columns.is_plain(sheets[likely[0]])
-    with st.expander("Preview, and choose the columns", expanded=not plain):
-        sheet, chosen = _choices(sheets, likely[0], key)
-    if not all(dict(chosen)[role] for role in ("passage", "question")):
-        say.warning(f"Choose the columns that hold the passage and the question. {LAYOUTS}")
+    section = st.container()
+    sheet = st.session_state.get(f"{key}-sheet", likely[0])
+    table = sheets.get(sheet, sheets[likely[0]])
+    picks_key = f"{key}-{sheet}-{hash(tuple(table.columns))}"  # another header has other columns
+    picks = st.session_state.setdefault(picks_key, {} if any_file else dict.fromkeys(_OF_A_LOG, ""))
+    offered = columns.candidates(table, picks)
+    needed = ["question", *["passage"] * (not any_file)]
+    open_roles = [r for r in _LABELS if len(offered[r]) > 1 and r not in ("id", "start")]
+    open_roles += [role for role in needed if not offered[role]]
+    is_plain = len(likely) == 1 and columns.is_plain(table) and not open_roles
+    with section.expander(
+        "Preview, and choose the columns", expanded=any(picks.values()) or not is_plain
+    ):
+        _preview(sheets, likely[0], table, key)
+        with st.container(horizontal=True):
+            for role in _LABELS:
+                if any_file or role not in _OF_A_LOG:
+                    _column(role, table.columns, offered[role], picks, picks_key)
+    for role in open_roles:
+        could = f" It could be {columns.listed(offered[role])}." * bool(offered[role])
+        asked = f"Which column holds {columns.ROLES[role]}?"
+        say.warning(f"{asked}{could} Choose it above." + f" {LAYOUTS}" * (not could))
+    if open_roles:
         return None
     with say.errors():
         with st.spinner("Checking the questions"):
+            chosen = tuple(picks.items())
             found = _data_set(uploaded.file_id, uploaded, header_row, sheet, chosen)
-        report(found)
+        report(found := found if any_file else found.for_reading())
         return found
     return None
+
+
+def ask(unclear: columns.UnclearError, name: str, key: str) -> str | None:
+    """A menu of the columns that a file of answers leaves open, with none chosen."""
+    say.warning(f"Which column of {name} holds {columns.ROLES[unclear.role]}?")
+    return st.selectbox(_LABELS[unclear.role], unclear.choices, None, key=f"{key}-{unclear.role}")
 
 
 def report(found: DataSet) -> None:
@@ -72,24 +102,16 @@ def report(found: DataSet) -> None:
             st.dataframe({"Where": places, "What": actions, "Why": reasons}, hide_index=True)
 
 
-def _choices(sheets: Mapping[str, Table], likeliest: str, key: str) -> tuple[str, Chosen]:
-    sheet, titles = likeliest, list(sheets)
+def _preview(sheets: Mapping[str, Table], likeliest: str, table: Table, key: str) -> None:
+    titles = list(sheets)
     with st.container(horizontal=True):
         if len(sheets) > 1:
-            sheet = st.selectbox("Sheet", titles, titles.index(likeliest), key=f"{key}-sheet")
-        if sheets[sheet].is_spreadsheet:
+            st.selectbox("Sheet", titles, titles.index(likeliest), key=f"{key}-sheet")
+        if table.is_spreadsheet:
             _header_row(key)
-    table = sheets[sheet]
     top = table.rows[:_ROWS_PREVIEWED]
     preview = {c: [text_of(row.cells.get(c))[:200] for row in top] for c in table.columns}
     st.dataframe(preview, hide_index=True)
-    guessed = columns.guess(table)
-    with st.container(horizontal=True):
-        chosen = tuple(
-            (role, _column(label, table.columns, guessed.get(role), f"{key}-{sheet}-{role}"))
-            for role, label in _LABELS.items()
-        )
-    return sheet, chosen
 
 
 def _header_row(key: str) -> None:
@@ -97,11 +119,24 @@ def _header_row(key: str) -> None:
     st.number_input(label, 0, value=None, key=f"{key}-header", placeholder="Found by itself")
 
 
-def _column(label: str, names: Sequence[str], guess: str | None, key: str) -> str:
+def _column(
+    role: str, names: Sequence[str], offered: Sequence[str], picks: dict[str, str], key: str
+) -> None:
+    """It opens on the one column that fits, or on no choice if several do."""
     options = ["", *names]
-    key = f"{key}-{hash(tuple(names))}"  # another header row is another set of columns
-    index = options.index(guess or "")
-    return st.selectbox(label, options, index, lambda name: name or "(none)", key, width=170)
+    index = None if len(offered) > 1 else options.index("".join(offered))
+    key = f"{key}-{role}-{index}"
+
+    def picked() -> None:
+        column = st.session_state[key] or ""
+        for other in [other for other, its in picks.items() if column and its == column]:
+            del picks[other]
+        picks[role] = column
+
+    label = _LABELS[role]
+    st.selectbox(
+        label, options, index, lambda name: name or "(none)", key, on_change=picked, width=190
+    )
 
 
 @st.cache_resource(max_entries=_FILES_KEPT, ttl="10m", show_spinner=False)
@@ -114,4 +149,4 @@ def _data_set(
     file_id: str, _file: UploadedFile, header_row: int | None, sheet: str, chosen: Chosen
 ) -> DataSet:
     sheets = _sheets(file_id, _file, header_row)
-    return loading.from_sheets(sheets, _file.name, dict(chosen), sheet or None)
+    return loading.from_sheets(sheets, _file.name, dict(chosen), sheet or None, False)

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from caesar.data import metrics
 from caesar.reading import Reading
 from caesar.views import palette
 from caesar.views.charts import figures
@@ -56,7 +57,10 @@ class TokenAxis:
 
     def outlines(self, reading: Reading, gold: Offsets | None, panel: str = "y") -> list[Spec]:
         """Boxes round the answer and the gold answer, the height of the y axis `panel`."""
-        boxes = [((reading.answer.start, reading.answer.end), palette.ANSWER, "solid", 0.5)]
+        answer = reading.answer
+        is_miss = gold and not metrics.exact_match(answer.text, [reading.passage[slice(*gold)]])
+        colour = palette.WRONG if is_miss else palette.ANSWER
+        boxes = [((answer.start, answer.end), colour, "solid", 0.5)]
         boxes += [(gold, palette.GOLD, "dash", 0.42)] if gold else []
         return [
             {

@@ -1,4 +1,4 @@
-"""An analysis in figures: the scores, and bars for causes, slices and two systems.
+"""An analysis in figures: the scores, and bars for causes and slices.
 
 Each bar is a button whose `data-click` is its place in the list given.
 """
@@ -7,9 +7,11 @@ from collections.abc import Collection, Sequence
 
 from plotly.graph_objects import Figure
 
-from caesar.analysis.slicing import facets
+from caesar.analysis.slicing.facets import Mask
 from caesar.analysis.slicing.intervals import Estimate
-from caesar.analysis.slicing.slices import Bin, Blamed, Compared, Slice
+from caesar.analysis.slicing.results import Results
+from caesar.analysis.slicing.slices import Bin, Blamed, Slice, overall
+from caesar.analysis.slicing.slices import blamed as causes_of
 from caesar.analysis.slicing.thresholds import Tradeoff
 from caesar.views import markup, palette
 from caesar.views.charts import figures
@@ -37,32 +39,38 @@ def render(template: str, **values: object) -> str:
     return markup.render(_MACROS + template, **values)
 
 
-def scores(whole: Slice, total: int, causes: Sequence[Blamed]) -> str:
-    """The headline figures of the questions that pass the filter, out of `total`."""
+def scores(results: Results, mask: Mask) -> str:
+    """The headline figures of the system in view, on the questions in `mask`."""
+    whole, blamed = overall(results, mask), causes_of(results, mask)
+    figures = [("Exact match (EM)", whole.exact_match), ("F1", whole.f1)]
     return render(
         """<dl class="headline" role="status">
           <div><dt>Questions</dt><dd><b>{{ "{:,}".format(whole.questions) }}</b> <small>
             {%- if whole.questions < total %}of {{ "{:,}".format(total) }}; {% endif -%}
             {% if whole.scored < whole.questions %}{{ "{:,}".format(whole.scored) }} of
               {{ "{:,}".format(whole.questions) }}{% else %}all{% endif %} scored</small></dd></div>
-          {% for name, e in (("Exact match (EM)", whole.exact_match), ("F1", whole.f1)) %}
+          {% for name, e in figures %}
           <div><dt>{{ name }}</dt><dd><b>{{ value(e) }}</b> <small>
             {%- if interval(e) %}95% interval {{ interval(e) }}
-            {%- elif e %}too few passages for an interval{% endif %}</small></dd></div>{% endfor %}
+            {%- elif e %}too few {{ unit }} for an interval{% endif %}</small></dd></div>
+          {% endfor %}
           <div><dt>Misses</dt><dd><b>{{ "{:,}".format(misses) }}</b> <small>
-            {%- if misses and retested %}the gold sentence alone mends
-            {{ "{:,}".format(mended) }}{% endif -%}
+            {%- if by_accepted %}not accepted{% elif misses and retested %}the gold sentence alone
+            mends {{ "{:,}".format(mended) }}{% else %}no exact match{% endif -%}
           </small></dd></div>
         </dl>""",
         whole=whole,
-        total=total,
-        misses=sum(cause.misses for cause in causes),
-        retested=any(cause.mended is not None for cause in causes),
-        mended=sum(cause.mended or 0 for cause in causes),
+        figures=[("Accepted", whole.accepted)] * results.shown.by_accepted + figures,
+        by_accepted=results.shown.by_accepted,
+        unit=results.unit,
+        total=len(results),
+        misses=sum(cause.misses for cause in blamed),
+        retested=any(cause.mended is not None for cause in blamed),
+        mended=sum(cause.mended or 0 for cause in blamed),
     )
 
 
-def causes(blamed: Sequence[Blamed], chosen: Collection[str]) -> str:
+def causes(blamed: Sequence[Blamed], chosen: Collection[str] = ()) -> str:
     most = max(cause.misses for cause in blamed) or 1
     return render(
         """<div class="bars causes{{ ' untested' if not retested }}">
@@ -73,77 +81,47 @@ def causes(blamed: Sequence[Blamed], chosen: Collection[str]) -> str:
             <i class="solid" style="width:{{ (100 * (cause.mended or 0) / most) | round(1) }}%"></i>
           </span>
           <span class="figure"><span class="unseen">misses</span> {{ "{:,}".format(cause.misses) }}
-            <small>{{ cause.share | percent if cause.misses }}</small></span>
+            <small>{{ share(cause.share) if cause.misses }}</small></span>
           <span class="figure"><span class="unseen">mended</span>
             {% if cause.misses and cause.mended is not none %}{{ "{:,}".format(cause.mended) }}
-            <small>{{ "{:.0%}".format(cause.mended / cause.misses) }}</small>{% else %}–{% endif %}
+            <small>{{ share(cause.mended / cause.misses) }}</small>{% else %}–{% endif %}
           </span>
           <span class="rule">{{ cause.rule.test }}</span>
         </button>{% endfor %}</div>""",
         blamed=blamed,
         chosen=chosen,
         most=most,
+        share=_share,
         retested=any(cause.mended is not None for cause in blamed),
     )
 
 
 def slices(rows: Sequence[Slice], chosen: Collection[str] = (), named: bool = False) -> str:
-    """F1 as a bar, with its interval. `named` says which facet each slice is of."""
+    """F1, or the share accepted, as a bar with its interval.
+
+    `named` says which facet each slice is of."""
     return render(
-        """<div class="bars">{{ head("Slice", "Count", "EM", "F1") }}
+        """<div class="bars">
+        {{ head("Slice", "Count", *(["F1", "Accepted"] if by_accepted else ["EM", "F1"])) }}
         {% for row in rows %}{{ opening(loop.index0, row.label) }}
           <span class="label">
             {%- if named %}<small>{{ row.facet | truncate(60) }}</small> {% endif %}
             {{- row.label | truncate(120) }}</span>
-          <span class="track">{% if row.f1 %}<i style="width:{{ row.f1.value | round(1) }}%"></i>
-            {% if row.f1.low is not none %}<u style="left:{{ row.f1.low | round(1) }}%;
-              right:{{ (100 - row.f1.high) | round(1) }}%"></u>{% endif %}{% endif %}</span>
+          <span class="track">{% set e = row.score %}
+            {% if e %}<i style="width:{{ e.value | round(1) }}%"></i>
+            {% if e.low is not none %}<u style="left:{{ e.low | round(1) }}%;
+              right:{{ (100 - e.high) | round(1) }}%"></u>{% endif %}{% endif %}</span>
           <span class="figure"><span class="unseen">questions</span>
             {{ "{:,}".format(row.questions) }} {% if row.scored < row.questions -%}
             <small>{{ "{:,}".format(row.scored) }} scored</small>{% endif %}</span>
-          {{ figure(row.exact_match, "EM") }} {{ figure(row.f1, "F1") }}
+          {% if not by_accepted %}{{ figure(row.exact_match, "EM") }}{% endif %}
+          {{ figure(row.f1, "F1") }}
+          {% if by_accepted %}{{ figure(row.accepted, "accepted") }}{% endif %}
         </button>{% endfor %}</div>""",
         rows=rows,
         chosen=chosen,
         named=named,
-    )
-
-
-def agreement(whole: Compared, chosen: Collection[str]) -> str:
-    """Who is right, as four counts, and the difference between the two systems."""
-    return render(
-        """<div class="agreement">{% for label, count in counts %}
-          {{ opening(loop.index0, label) }}<b>{{ "{:,}".format(count) }}</b>
-            <span><i class="swatch agreement-{{ loop.index0 }}"></i>{{ label }}</span></button>
-        {% endfor %}</div>
-        <p class="difference">The second less the first:
-          {% for name, e in (("EM", whole.exact_match), ("F1", whole.f1)) -%}
-          <b>{{ value(e, "%+.1f") }} {{ name }}</b>{% if interval(e) %}
-          ({{ "paired 95% interval " if loop.first }}{{ interval(e, "%+.1f") }}){% endif -%}
-          {{ " and " if loop.first else "." }}{% endfor %}
-          {% if whole.f1.low is not none and whole.f1.low <= 0 <= whole.f1.high -%}
-          These questions do not show that their F1 differs.{% endif %}</p>""",
-        whole=whole,
-        counts=list(zip(facets.AGREEMENTS, whole.agreement, strict=True)),
-        chosen=chosen,
-    )
-
-
-def differences(rows: Sequence[Compared], chosen: Collection[str]) -> str:
-    return render(
-        """<div class="bars">{{ head("Slice", "Count", "EM gain", "F1 gain") }}
-        {% for row in rows %}{{ opening(loop.index0, row.label) }}
-          <span class="label">{{ row.label | truncate(120) }}</span>
-          <span class="track stacked">{% for count in row.agreement %}<i
-            class="agreement-{{ loop.index0 }}" title="{{ names[loop.index0] }}: {{ count }}"
-            style="flex:{{ count }}"></i>{% endfor %}</span>
-          <span class="figure"><span class="unseen">questions</span>
-            {{ "{:,}".format(row.questions) }}</span>
-          {{ figure(row.exact_match, "EM gain", "%+.1f") }} {{ figure(row.f1, "F1 gain", "%+.1f") }}
-        </button>{% endfor %}</div>""",
-        rows=rows,
-        names=facets.AGREEMENTS,
-        chosen=chosen,
+        by_accepted=any(row.accepted for row in rows),
     )
 
 
@@ -221,8 +199,9 @@ def at_threshold(tradeoff: Tradeoff, threshold: float) -> str:
     here = "Here it answers nothing."
     if point:
         here = (
-            f"Here it answers {point.answered:.0f}% of the questions, and {point.accuracy:.0f}% of "
-            f"those answers are exactly right. F1 is {point.f1:.1f}."
+            f"Here it answers {_share(point.answered / 100)} of the questions, and "
+            f"{_share(point.accuracy / 100)} of those answers are exactly right. "
+            f"F1 is {point.f1:.1f}."
         )
     if not tradeoff.declining_helps:
         return f"{here} F1 is best, at {best.f1:.1f}, when it answers all that it can."
@@ -230,6 +209,11 @@ def at_threshold(tradeoff: Tradeoff, threshold: float) -> str:
         f"{here} The best is {best.f1:.1f}, at {best.threshold:.3f}: a threshold that is chosen on "
         "the same questions flatters it."
     )
+
+
+def _share(part: float) -> str:
+    """Of a count, which unlike a chance can be exactly none or all."""
+    return f"{part:.0%}" if part in (0, 1) else markup.percent(part)
 
 
 def _reach(estimate: Estimate, bound: float | None) -> float | None:

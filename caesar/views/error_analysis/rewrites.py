@@ -71,7 +71,8 @@ def flips(found: Sequence[Flip], opened: int | None = None) -> str:
         <div class="cases flips">{% for flip in found %}
         <a href="#{{ anchor }}" data-click="{{ flip.row }}"
           aria-current="{{ (flip.row == opened) | lower }}">
-          {% for side, question, passage, answer, right in sides(flip) %}<span class="side">
+          {% for side, question, passage, answer, right in sides(flip) %}<span
+            class="side{{ ' wrong' if right is false }}">
             <span class="asks" dir="auto"><small>{{ side }}</small> {{ text(question) }}</span>
             <small class="remark" dir="auto">{{ text(passage) }}</small>
             <span class="said">{% if answer %}<span class="mark answer">{{ answer | truncate(90) -}}

@@ -84,9 +84,9 @@ def test_with_its_sentence_gone_only_declining_is_right(analysis, literal):
 def test_rewrites_are_saved_with_the_analysis(analysis, literal):
     for rule in ("lower-case-question", "shuffled-sentences", "lower-case-question"):
         done = run.finished(rewrites.rewrite(analysis, literal, rules.named(rule)))
-        analysis = analysis.with_rewrite(done)
-    assert len(analysis.rewrites) == 2
-    assert saved.from_bytes(saved.to_bytes(analysis), "f").rewrites == analysis.rewrites
+        analysis = analysis.with_system(analysis.systems[0].with_rewrite(done))
+    assert len(kept := analysis.systems[0].rewrites) == 2
+    assert saved.from_bytes(saved.to_bytes(analysis), "f").systems[0].rewrites == kept
 
 
 def test_another_reader_may_not_read_the_rewrite(analysis, reader):
@@ -109,6 +109,6 @@ def test_the_command_agrees_with_scoring_the_rewritten_file(command, reader, tmp
     for key, change in (("f1_before", str), ("f1_after", str.lower)):
         readings = reader.read_many([(r.passage, change(r.question)) for r in records])
         assert lowered[key] == pytest.approx(scoring.score(rows, readings)["f1"], abs=1e-3)
-    assert len(saved.load(tmp_path / "run").rewrites) == 2
+    assert len(saved.load(tmp_path / "run").systems[0].rewrites) == 2
     table = command("rewrite", tmp_path / "run", "--rule", "lower-case-question")[1]
     assert f"{lowered['f1_after']:.2f}" in table.splitlines()[-1]

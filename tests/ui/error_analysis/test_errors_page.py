@@ -17,7 +17,7 @@ from caesar.server import jobs
 from caesar.server.store import Store
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "saved-v1.analysis"
-TABS = ("Overview", "Slices", "Confidence", "Tags", "Two systems", "Export")
+TABS = ("Overview", "Slices", "Confidence", "Tags", "Systems", "Export")
 QUESTIONS = b"passage,question,answer\nOda built it. It is red.,Who built it?,Oda\nIt is.,,x\n"
 
 
@@ -83,13 +83,66 @@ def test_a_file_is_reported_by_row_and_compared_with_a_second_reader(page):
     assert "Skipped 1 row: the question is empty (row 3)" in shown(page)
     widget(page.button, "Analyse").click().run()
     wait(page)
-    assert f"mine.csv, 1 question. Reader {checkpoint.DEFAULT}" in open_tab(page, "Two systems")
-    page.session_state["figures"] = "Two systems"
-    widget(page.button, "Run it").click().run()
+    assert f"mine.csv, 1 question, answered by {checkpoint.DEFAULT}" in open_tab(page, "Systems")
+    [menu] = [each for each in page.multiselect if each.key.startswith("adding")]
+    menu.set_value(["caesar", "caesar-plus"])
+    open_tab(page, "Systems")
+    widget(page.button, "Add").click()
+    open_tab(page, "Systems")
     wait(page)
-    assert f"The first is {checkpoint.DEFAULT}, and the second caesar" in open_tab(
-        page, "Two systems"
-    )
+    assert "answered by 3 systems" in open_tab(page, "Systems")
+    widget(page.button, "Remove").click()
+    assert re.search("answered by 2 systems.* Removed caesar\\.", open_tab(page, "Systems"))
+    widget(page.button, "Undo").click()
+    assert "answered by 3 systems" in open_tab(page, "Systems")
+
+
+def test_it_asks_which_column_is_the_gold_and_says_which_it_used(page):
+    upload(page, "f.csv", b"passage,question,answer,target\nOda built it.,Who?,it,Oda\n")
+    assert "Which column holds the gold answer? It could be 'answer', 'target'" in shown(page)
+    assert widget(page.button, "Analyse").disabled
+    widget(page.selectbox, "Gold answer column").set_value("target").run()
+    widget(page.selectbox, "System’s answer column").set_value("answer").run()
+    assert "gold = 'target', prediction = 'answer'" in shown(page)
+    widget(page.button, "Analyse").click().run()
+    wait(page)
+    assert re.search(r"gold = 'target'.* Exact match \(EM\) 0\.0", shown(page.run()))
+
+
+def test_a_log_of_sentences_is_judged_and_a_click_overrules_the_judge(page):
+    rows = [
+        "question,reference,response",
+        "When?,1314,He died in 1314.",
+        "Who?,Oda,The miller did.",
+    ]
+    upload(page, "log.csv", "\n".join(rows).encode())
+    widget(page.button, "Analyse").click().run()
+    wait(page)
+    assert re.search(r"Accepted 50\.0 .* Exact match \(EM\) 0\.0", shown(page.run()))
+    assert not page.toggle  # there is no passage for CAESAR to read
+    for name in TABS:
+        assert "Another answer" in open_tab(page, name)
+    widget(page.button, "Count it as right").click().run()
+    assert re.search(r"overruled the verdict on 1 answer.* Accepted 100\.0", shown(page))
+    widget(page.button, "Undo my verdict").click().run()
+    assert "Accepted 50.0" in shown(page)
+
+
+def test_a_wrong_gold_is_corrected_and_undone(page):
+    def misses():
+        return int(re.search(r"Misses (\d+)", shown(page))[1])
+
+    before = misses()
+    widget(page.button, "Accept it too").click().run()
+    assert misses() == before - 1 and "The gold answers of 1 question were changed" in shown(page)
+    widget(page.button, "Exclude the question").click().run()
+    assert "161 of 162 scored" in shown(page) and "The scores exclude 1 question" in shown(page)
+    widget(page.button, "Undo the correction").click().run()
+    assert misses() == before and "exclude" not in shown(page)
+
+
+def test_a_link_to_someone_elses_analysis_says_so(app):
+    assert "belongs to another browser" in shown(app("errors", analysis="0123456789abcdef"))
 
 
 @pytest.mark.parametrize(
@@ -126,7 +179,8 @@ def test_a_saved_analysis_opens_and_cannot_name_a_path_for_the_server(page, monk
 
     loaded, analysis, path = [], saved.load(FIXTURE), str(tmp_path / "mine.safetensors")
     monkeypatch.setattr(Reader, "load", staticmethod(load))
-    analysis = replace(analysis, setup=replace(analysis.setup, reader=path))
+    setup = replace(analysis.setup, reader=path)
+    analysis = analysis.with_system(replace(analysis.systems[0], setup=setup))
     upload(page, "../../f.analysis", saved.to_bytes(analysis))
     assert "stopped after 3 of 4 questions" in shown(page)
     assert "This server lacks the weights that made" in shown(page)
@@ -151,11 +205,8 @@ def test_the_address_holds_the_filter_and_the_opened_question(page, app):
 def test_predictions_alone_are_analysed_with_a_threshold_to_move(page, monkeypatch):
     rows = ["id,passage,question,answer,is_impossible", "a,Oda built it.,Who?,Oda,"]
     upload(page, "q.csv", "\n".join([*rows, "b,Oda built it.,When?,,true"]).encode())
-    menu = widget(page.selectbox, "Reader")
-    menu.set_value(menu.options[-1]).run()
-    files = {"p.json": b'{"a": "Oda", "b": "it"}', "odds.json": b'{"a": -2.5, "b": 1.5}'}
-    for uploader, (name, contents) in zip(page.file_uploader[1:], files.items(), strict=True):
-        uploader.set_value((name, contents, "text/plain"))
+    page.file_uploader[1].set_value([("p.json", b'{"a": "Oda", "b": "it"}', "text/plain")]).run()
+    page.file_uploader[2].set_value(("odds.json", b'{"a": -2.5, "b": 1.5}', "text/plain"))
     monkeypatch.delattr(Reader, "stream")
     widget(page.run().button, "Analyse").click().run()
     wait(page)
@@ -193,3 +244,15 @@ def test_a_rewrite_runs_on_the_questions_in_view_with_the_librarys_figures(page,
     assert f"Of {effect.changed} changed questions, {effect.broken} went from right" in rerun()
     widget(page.button, "Remove this rewrite").click()
     assert "Flipped by" not in rerun()
+    widget(page.button, "Undo").click()
+    assert f"Of {effect.changed} changed questions, {effect.broken} went from right" in rerun()
+
+    widget(page.text_input, "Your rule").set_value(" ")
+    page.button("rewrite").click()
+    assert "The rule is empty" in rerun()
+    widget(page.text_input, "Your rule").set_value("Who -> Why")
+    widget(page.text_input, "Search").set_value(records[0].question)
+    page.button("rewrite").click()
+    rerun()
+    wait(page)
+    assert re.search(r"Flipped by Who -> Why .*(Of|It changed) 1 ", rerun())

@@ -1,0 +1,1 @@
+"""What a researcher takes away: the rows, and tables for a paper."""
