@@ -4,6 +4,8 @@ import csv
 import gzip
 import io
 import json
+import re
+import zipfile
 from datetime import datetime, timedelta
 
 import openpyxl
@@ -236,12 +238,41 @@ def test_a_row_with_too_many_cells_is_not_cut_silently(load):
         (datetime(1998, 3, 2), "mm-dd-yy", "3/2/1998"),
         (datetime(1998, 3, 2), "mmm-yy", "Mar-98"),
         (datetime(1998, 3, 2, 14, 5), "h:mm AM/PM", "2:05 PM"),
+        (datetime(1998, 3, 2), "dd.mm.yyyy", "02.03.1998"),
+        (datetime(1874, 3, 2), "[$-809]dddd d mmmm yyyy;@", "Monday 2 March 1874"),
+        (-5, '_($* #,##0.00_);_($* (#,##0.00);_($* "-"??_);_(@_)', "$(5.00)"),
+        (-12.5, "#,##0.00\\ [$€-407]", "-12.50 €"),
+        (1200, openpyxl.styles.numbers.BUILTIN_FORMATS[44], "$1,200.00"),
+        (2.5, "0", "3"),
+        (0.5, "#.0#", ".5"),
+        (12345, "0.00E+00", "1.23E+04"),
+        (5551234567, "(000) 000-0000", "(555) 123-4567"),
+        (True, "General", "TRUE"),
+        ("_xD83D__xDE00_", "General", "😀"),
     ],
 )
 def test_a_cell_reads_as_it_was_shown(load, value, number_format, shown):
     rows = [HEADER[1:4], [f"It is {shown} now.", "What is it?", value]]
     [record] = load("f.xlsx", workbook({"C2": number_format}, Sheet=rows)).records
     assert record.golds == (GoldAnswer(shown, 6),)
+
+
+def test_a_format_that_is_not_known_is_named(load):
+    rows = [HEADER[1:4], ["It was 1998-03-02.", "When?", datetime(1998, 3, 2)]]
+    data = load("f.xlsx", workbook({"C2": "[$-407]d. mmmm yyyy"}, Sheet=rows))
+    assert data.records[0].gold_texts == ["1998-03-02"]
+    assert "its plain value was read (cell C2)" in data.notices[0]
+
+
+def test_a_strict_workbook_reads_as_any_other(load):
+    usual = re.compile(rb"schemas.openxmlformats.org/(spreadsheetml|officeDocument)/2006")
+    with (
+        zipfile.ZipFile(io.BytesIO(SAVINGS["clean.xlsx"])) as old,
+        zipfile.ZipFile(file := io.BytesIO(), "w") as new,
+    ):
+        for name in old.namelist():
+            new.writestr(name, usual.sub(rb"purl.oclc.org/ooxml/\1", old.read(name)))
+    assert load("f.xlsx", file.getvalue()).records == RECORDS
 
 
 def test_a_merged_cell_belongs_to_each_of_its_rows(load):

@@ -7,12 +7,9 @@ import zipfile
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from datetime import timedelta
-from typing import Any
+from typing import IO, Any
 
-from xlfmt import format_value
-
-from caesar.data import tables
+from caesar.data import number_formats, tables
 from caesar.data.formats import delimited
 from caesar.data.records import Remark
 from caesar.data.tables import File, Table
@@ -21,17 +18,16 @@ from caesar.system import files
 
 _ZIP, _OLD = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _TAGS_OF_A_CELL = 8  # with those of its text
-_MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
-_FORMULA = re.compile(  # a cell's attributes, and the first character of its value
-    rb"<(?:\w+:)?c ([^<>]*+)>\s*<(?:\w+:)?f\b[^<]*+(?:</[\w:]*f>\s*)?(?:<(?:\w+:)?v>([^<]))?"
-)
-_PLACE = re.compile(rb'\br="([A-Z]+\d+)"')
 _NO_VALUE = (
     "a formula has no stored value, so its cell reads as empty. Open the workbook in a "
     "spreadsheet, and save it"
 )
+_NOT_SHOWN = "a cell's number format is not known, so its plain value was read"
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")  # of a character that XML cannot hold
-_SHORT_DATE = {"mm-dd-yy": "m/d/yyyy", "m/d/yy h:mm": "m/d/yyyy h:mm"}  # as US Excel shows them
+_STRICT = {  # the namespaces of "Strict Open XML", and the usual ones, which openpyxl knows
+    b"purl.oclc.org/ooxml/spreadsheetml/": b"schemas.openxmlformats.org/spreadsheetml/2006/",
+    b"purl.oclc.org/ooxml/officeDocument/": b"schemas.openxmlformats.org/officeDocument/2006/",
+}
 
 
 def recognise(file: File) -> bool:
@@ -55,50 +51,78 @@ def read(file: File) -> dict[str, Table]:
 
 
 def _sheets(file: File) -> Iterator[tuple[str, Table]]:
-    import openpyxl  # slow to import
+    from openpyxl.reader.excel import ExcelReader  # slow to import
 
+    # Read whole, a workbook would make an object for every cell of a merged range, however large.
+    reader = ExcelReader(_not_strict(file.data), read_only=True, data_only=True)
+    reader.read()
+    parts = {sheet.name: part.target for sheet, part in reader.parser.find_sheets()}
     cells = 0
-    book = openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=True)
-    for sheet in book.worksheets:
+    for sheet in reader.wb.worksheets:
         sheet.reset_dimensions()  # the stated size is often wrong
-        with sheet._get_source() as source:  # read-only sheets tell of neither merges nor formulas
-            xml = source.read()
-        lost = list(_formulas_without_values(xml))
-        lines = delimited.collect(_rows(sheet, lost), file.name)
-        _fill_merged(lines, xml, file.name)
+        with reader.archive.open(parts[sheet.title]) as xml:
+            merged, lost = _merges_and_lost_values(xml)
+        remarks = [Remark(f"cell {cell}", "Flagged", _NO_VALUE) for cell in lost]
+        lines = delimited.collect(_rows(sheet, lost, remarks), file.name)
+        _fill_merged(lines, merged, file.name)
         cells += sum(len(row) for _, row in lines)  # with the gaps, which the file leaves out
         tables.check_size(file.name, values=cells)
         if lines:
             table = delimited.table(lines, file.header_row, file.name, separated=False)
-            remarks = [Remark(f"cell {cell}", "Flagged", _NO_VALUE) for cell in lost]
             yield sheet.title, replace(table, remarks=remarks)
 
 
-def _rows(sheet: Any, lost: Iterable[str]) -> Iterator[list[str]]:
+def _not_strict(data: bytes) -> io.BytesIO:
+    with zipfile.ZipFile(io.BytesIO(data)) as old:
+        if not any(name in old.read("_rels/.rels") for name in _STRICT):
+            return io.BytesIO(data)
+        with zipfile.ZipFile(file := io.BytesIO(), "w") as new:
+            for member in old.namelist():
+                part = old.read(member)
+                for strict, usual in _STRICT.items():
+                    part = part.replace(b'="http://' + strict, b'="http://' + usual)
+                new.writestr(member, part)
+    return file
+
+
+def _merges_and_lost_values(xml: IO[bytes]) -> tuple[list[str], list[str]]:
+    """The merged ranges, and the cells whose formula was written by a program and never run."""
+    from lxml import etree
+
+    merged, lost = [], []
+    tags = ("{*}mergeCell", "{*}f", "{*}row")
+    formulas = []
+    for _, element in etree.iterparse(xml, tag=tags, resolve_entities=False):
+        if element.tag.endswith("mergeCell"):
+            merged.append(element.get("ref"))
+        elif element.tag.endswith("f"):
+            formulas.append(element.getparent())
+        else:  # a formula that gave "" is marked as text
+            empty = (c for c in formulas if not c.findtext("{*}v") and c.get("t") != "str")
+            lost += [cell.get("r") for cell in empty if cell.get("r")]
+            formulas = []
+            element.clear()
+    return merged, lost
+
+
+def _rows(sheet: Any, lost: Iterable[str], remarks: list[Remark]) -> Iterator[list[str]]:
     from openpyxl.utils.cell import coordinate_to_tuple
 
     places = set(map(coordinate_to_tuple, lost))
     for number, row in enumerate(sheet.iter_rows(), 1):
         yield [
-            tables.LOST if (number, column) in places else _shown(cell)
+            tables.LOST if (number, column) in places else _shown(cell, remarks)
             for column, cell in enumerate(row, 1)
         ]
 
 
-def _formulas_without_values(xml: bytes) -> Iterator[str]:
-    """A program that writes a formula does not work it out. One that gave "" is marked as text."""
-    for attributes, value in _FORMULA.findall(xml):
-        if not value and b'"str"' not in attributes and (cell := _PLACE.search(attributes)):
-            yield cell[1].decode()
-
-
-def _fill_merged(lines: Sequence[delimited.Line], xml: bytes, name: str) -> None:
+def _fill_merged(lines: Sequence[delimited.Line], ranges: Iterable[str], name: str) -> None:
     """Give the value of a merged cell to each row that it spans."""
     from openpyxl.utils.cell import range_boundaries
 
     numbers, filled = [number for number, _ in lines], 0
-    for merged in _MERGED.findall(xml):
-        column, top, _, bottom = range_boundaries(merged.decode())
+    for merged in ranges:
+        column, top, _, bottom = range_boundaries(merged)
         spanned = lines[bisect_left(numbers, top) : bisect_right(numbers, bottom)]
         if spanned and spanned[0][0] == top and column <= len(spanned[0][1]):
             for _, cells in spanned[1:]:
@@ -124,13 +148,18 @@ def _unpacked(data: bytes) -> Iterator[bytes]:
             yield from files.zipped_blocks(archive, member)
 
 
-def _shown(cell: Any) -> str:
+def _shown(cell: Any, remarks: list[Remark]) -> str:
     if (value := cell.value) is None:
         return ""
     if isinstance(value, str):
-        return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), value)
-    if isinstance(value, timedelta):
-        value /= timedelta(days=1)
-    if type(value) in (int, float) and cell.number_format in ("General", "@"):
-        return f"{value:.15g}"  # every digit: how many Excel shows depends on the column's width
-    return format_value(value, _SHORT_DATE.get(cell.number_format, cell.number_format)).strip()
+        if "_x" not in value:
+            return value
+        halves = _ESCAPE.sub(lambda code: chr(int(code[1], 16)), value)  # an emoji is two codes
+        return halves.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+    if isinstance(value, bool):
+        return str(value).upper()
+    if cell.number_format == "General":
+        return number_formats.plain(value)
+    if (shown := number_formats.shown(value, cell.number_format)) is None:
+        remarks.append(Remark(f"cell {cell.coordinate}", "Flagged", _NOT_SHOWN))
+    return number_formats.plain(value) if shown is None else shown
