@@ -16,7 +16,7 @@ def of(cell: Any, is_retrieved: bool) -> list[str] | None:
 
     In a column that `is_retrieved` by its name, plain text is chunks too, parted by `|`.
     """
-    if isinstance(cell, str) and cell.startswith("[") and len(cell) <= limits.PASSAGE_CHARACTERS:
+    if isinstance(cell, str) and len(cell) <= limits.PASSAGE_CHARACTERS:
         cell = listed if isinstance(listed := values.unprinted(cell), list) else cell
     if isinstance(cell, list):
         texts = list(map(_text, cell))

@@ -46,7 +46,7 @@ def claims(answer: Any, start: Any, passage: str) -> Iterator[Claim]:
             start = re.findall(r"-?\d+", start)
     if isinstance(answer, dict):
         text = answer.get("text", answer.get("answer"))
-        guesses = map(_offset, _listed(answer.get("candidate_starts")))
+        guesses = map(values.offset, _listed(answer.get("candidate_starts")))
         candidates = tuple(guess for guess in guesses if guess is not None)
         if text is None and answer.keys() - {"text", "answer", "answer_start"}:
             text = text_of(answer)  # not a layout that we know: it will be flagged
@@ -56,7 +56,7 @@ def claims(answer: Any, start: Any, passage: str) -> Iterator[Claim]:
         for each, its_start in zip_longest(answer, _listed(start)):
             yield from claims(each, its_start, passage)
     elif text_of(answer).strip():
-        yield Claim(text_of(answer), _offset(next(iter(_listed(start)), None)))
+        yield Claim(text_of(answer), values.offset(next(iter(_listed(start)), None)))
 
 
 def says_none(claim: Claim, passage: str) -> bool:
@@ -160,12 +160,3 @@ def _unpack(text: str, passage: str) -> Any:
 
 def _listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [] if value is None else [value]
-
-
-def _offset(value: Any) -> int | None:
-    """A whole number, however a spreadsheet writes it: 1204, 1204.0, 1,204 or 1.204E+03."""
-    written = re.sub(r"^\((\d+), ?\d+\)$", r"\1", text_of(value).strip())  # (start, end)
-    if re.fullmatch(r"\d(\.\d{1,15})?[eE]\+?0?\d", written):
-        return round(float(written))
-    match = re.fullmatch(r"(\d{1,9}|\d{1,3}[,.'\s]\d{3})([.,]0{1,2})?", written)
-    return int(re.sub(r"\D", "", match[1])) if match else None

@@ -92,7 +92,7 @@ def _moment(value: date | time | timedelta, tokens: Sequence[str]) -> Iterator[s
 
 def _number(value: float, tokens: Sequence[str]) -> str:
     if any(token.lower() in ("general", "@") for token in tokens):
-        parts = (plain(value) if t.lower() in ("general", "@") else _literal(t) for t in tokens)
+        parts = [plain(value) if t.lower() in ("general", "@") else _literal(t) for t in tokens]
         return "".join(parts).strip()
     if fraction := _FRACTION.fullmatch("".join(tokens).replace("\\ ", " ")):
         return _fraction(value, *fraction.groups())

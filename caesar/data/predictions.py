@@ -244,7 +244,7 @@ def _unread(table: Table, roles: Mapping[str, str], name: str) -> list[str]:
     """A notice for each column of numbers or verdicts that has a value of another kind."""
     told = []
     for role in (role for role in (*_NUMBERS, "verdict") if role in roles):
-        read = columns.verdict if role == "verdict" else values.number
+        read = {"verdict": columns.verdict, "start": _start}.get(role, values.number)
         cells = ((row.place, row.cells.get(roles[role])) for row in table.rows)
         if odd := [(i, c) for i, c in cells if not values.is_blank(c) and read(c) is None]:
             told.append(
@@ -252,6 +252,11 @@ def _unread(table: Table, roles: Mapping[str, str], name: str) -> list[str]:
                 f"read, such as {text_of(odd[0][1])[:20]!r} for the id {odd[0][0][:40]!r}."
             )
     return told
+
+
+def _start(cell: object) -> float | None:
+    """Scripts write -1 for an answer that has no place."""
+    return -1 if values.number(cell) == -1 else values.offset(cell)
 
 
 def _odds(value: Any, name: str) -> dict[str, float]:
@@ -295,9 +300,7 @@ def _row_guesses(row: Mapping[str, Any], name: str) -> list[Guess]:
     said = row["prediction"]
     if isinstance(said, list | dict):
         return _guesses(said, name) or [Guess("")]
-    start = values.number(row.get("start"))
-    offset = None if start is None or start < 0 else int(start)
-    return [Guess(_text(said), values.number(row.get("score")), offset)]
+    return [Guess(_text(said), values.number(row.get("score")), values.offset(row.get("start")))]
 
 
 def _guesses(entry: Any, name: str, depth: int = 0) -> list[Guess]:

@@ -40,6 +40,15 @@ def number(cell: object) -> float | None:
     return found if math.isfinite(found) else None
 
 
+def offset(value: object) -> int | None:
+    """A whole number, however a spreadsheet writes it: 1204, 1204.0, 1,204 or 1.204E+03."""
+    written = re.sub(r"^\((\d+), ?\d+\)$", r"\1", text_of(value).strip())  # (start, end)
+    if re.fullmatch(r"\d(\.\d{1,15})?[eE]\+?0?\d", written):
+        return round(float(written))
+    match = re.fullmatch(r"(\d{1,9}|\d{1,3}[,.'\s]\d{3})([.,]0{1,2})?", written)
+    return int(re.sub(r"\D", "", match[1])) if match else None
+
+
 def unprinted(text: str) -> Any:
     """A list or an object as JSON, Python or NumPy prints it. Other text is given back."""
     if not _OPENING.match(stripped := text.strip()):

@@ -38,6 +38,8 @@ FORMS = [
     ("Id,PredictionString\n7,1874\n", PLAIN),
     ("id;answer;prediction;confidence\n7;Oda;1874;0,75\n", SCORED),
     ("qid\trank\ttext\n7\t2\tOda\n7\t1\t1874\n", (Guess("1874"), Guess("Oda"))),
+    ('id,prediction,start\n7,1874,"1,200"\n', (Guess("1874", None, 1200),)),
+    ("id,prediction,start\n7,1874,-1\n", PLAIN),
     ("id,prediction\n7\n", (Guess(""),)),
     ("id,gold,gold_start,prediction,blame\n7,Oda,0,'-3,words\n", (Guess("-3"),)),
     (pd.DataFrame({"id": [7], "prediction": ["1874"]}).to_parquet(), PLAIN),
