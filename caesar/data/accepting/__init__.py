@@ -100,7 +100,7 @@ def _compare(
     known = {term.key for _, form in forms for term in form}
     guessed = {
         term
-        for items in cues.guesses(answer, said)
+        for items in cues.guesses(answer, said, asked)
         if sum(not known.isdisjoint(term.key for term in item) for item in items) == 1
         for item in items
         for term in item
@@ -113,6 +113,8 @@ def _compare(
         ours, theirs = (term.written for term in best.clash)
         return Verdict(False, False, f"It has “{theirs}” where the gold answer has “{ours}”.")
     features = best.features
+    if all(cues.is_negative(term.written) for term in best.missing) and not cues.is_negative(answer):
+        return _too_little(gold, best)
     is_scrap = features.recall < (1 / 3 if features.last_found else 1 / 2)
     is_one_of_a_list = features.nothing_else and " and " in gold and features.recall <= 1 / 2
     return _too_little(gold, best) if is_scrap or is_one_of_a_list else (gold, best)

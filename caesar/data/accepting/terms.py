@@ -60,7 +60,7 @@ _SAME = {name[:3]: name for name in _MONTHS} | {
 _EMPTY = _set(
     "a an the of in on at to for from by with and or as is are was were be been being it its this "
     "that these those his her their he she they s has have had do does did which who what when "
-    "where how into about around approximately roughly some mr mrs dr sir disambiguation percent"
+    "how into about around approximately roughly some mr mrs dr sir disambiguation percent"
 )
 _TERM = re.compile(
     r"(?P<number>(?:(?<![^\s(])[-−](?=\d))?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?)"
@@ -116,7 +116,12 @@ def readings(text: str) -> list[str]:
 def terms(text: str) -> list[Term]:
     """Of a `plain` text. Little words are left out, unless there are no others."""
     found = list(_with_numbers_joined(text))
-    return [term for term in found if term.written.lower() not in _EMPTY] or found
+    return [term for term in found if not _is_empty(term, text)] or found
+
+
+def _is_empty(term: Term, text: str) -> bool:
+    is_letter = term.written == "A" and text[max(term.start - 2, 0) : term.start][:1].isalpha()  # as in "vitamin A"
+    return term.written.lower() in _EMPTY and not is_letter
 
 
 def _date(day: str, month: str, year: str) -> str:
