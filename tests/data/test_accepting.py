@@ -66,7 +66,12 @@ def test_accepted(question, answer, gold):
         (WHO, "The mill was built by Ann Lee, Oda Venn, or Tomas Reed.", "Oda Venn", "guesses"),
         (WHEN, "1314? No, 1320.", "1314", "denies"),
         ("What was found?", "no evidence", "evidence", "denies"),
-        ("What happened?", "He was allowed to vote.", "he was not allowed to vote", "but not “not”"),
+        (
+            "What happened?",
+            "He was allowed to vote.",
+            "he was not allowed to vote",
+            "but not “not”",
+        ),
         (WHEN, "1312 1313 1314 1315", "1314", "guesses"),
         (WHO, "Ann Lee, Oda Venn, Tomas Reed", "Oda Venn", "guesses"),
         ("What is it made of?", "granite or slate", "granite", "guesses"),

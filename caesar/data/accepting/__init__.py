@@ -113,7 +113,9 @@ def _compare(
         ours, theirs = (term.written for term in best.clash)
         return Verdict(False, False, f"It has “{theirs}” where the gold answer has “{ours}”.")
     features = best.features
-    if all(cues.is_negative(term.written) for term in best.missing) and not cues.is_negative(answer):
+    if all(cues.is_negative(term.written) for term in best.missing) and not cues.is_negative(
+        answer
+    ):
         return _too_little(gold, best)
     is_scrap = features.recall < (1 / 3 if features.last_found else 1 / 2)
     is_one_of_a_list = features.nothing_else and " and " in gold and features.recall <= 1 / 2

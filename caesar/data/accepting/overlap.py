@@ -27,7 +27,18 @@ class Features(NamedTuple):
     """A short answer has words that the gold lacks."""
 
 
-WEIGHTS = Features(bias=1.41, recall=0.34, precision=-0.01, nothing_else=0.61, last_found=-0.34, ends_found=0.92, number_missing=-0.96, number_found=1.16, name_missing=-0.28, short_and_other=-0.61)
+WEIGHTS = Features(
+    bias=1.41,
+    recall=0.34,
+    precision=-0.01,
+    nothing_else=0.61,
+    last_found=-0.34,
+    ends_found=0.92,
+    number_missing=-0.96,
+    number_found=1.16,
+    name_missing=-0.28,
+    short_and_other=-0.61,
+)
 """A logistic regression on people's verdicts, from `python -m benchmarks.accepting --fit`."""
 
 _SHORT = 4

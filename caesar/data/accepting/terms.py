@@ -120,7 +120,9 @@ def terms(text: str) -> list[Term]:
 
 
 def _is_empty(term: Term, text: str) -> bool:
-    is_letter = term.written == "A" and text[max(term.start - 2, 0) : term.start][:1].isalpha()  # as in "vitamin A"
+    is_letter = (
+        term.written == "A" and text[max(term.start - 2, 0) : term.start][:1].isalpha()
+    )  # as in "vitamin A"
     return term.written.lower() in _EMPTY and not is_letter
 
 
