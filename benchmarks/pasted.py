@@ -76,7 +76,7 @@ def forms(record: Record) -> list[Record]:
 
 def main(data: Path, reader: str = DEFAULT, sample: int = 1_000) -> None:
     records = [form for record in sampled(load(data).records, sample) for form in forms(record)]
-    f1 = 100 * measure(Reader.load(reader), records)[1]
+    f1 = 100 * measure(Reader.load(reader), records).f1.to_numpy()
     plain, *others = np.reshape(f1, (-1, 1 + len(TYPED) + len(PASTED))).mean(0)
     print(f"{reader}: F1 {plain:.1f} on plain text")
     for name, score in zip([*TYPED, *PASTED], others, strict=True):

@@ -1,15 +1,15 @@
-"""How right a reader is on files of questions, how true its confidence is, and when it abstains.
+"""How right a reader's spans and replies are on files of questions, and how true its chances are.
 
-python benchmarks/quality.py dev-v1.1.json dev-v2.0.json [--reader caesar] [--sample 1000]
+python -m benchmarks.quality dev-v1.1.json dev-v2.0.json [--reader caesar] [--sample 1000]
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
 
 import numpy as np
+import pandas as pd
 import typer
-from numpy.typing import NDArray
 
 from caesar import Reader
 from caesar.analysis.behaviour import rules
@@ -17,8 +17,12 @@ from caesar.data import scoring
 from caesar.data.loading import load
 from caesar.data.records import Record
 from caesar.reader.checkpoint import DEFAULT
+from caesar.training import labels
 
 BINS = 10
+UNANSWERABLE = 0.2
+"""The chances are judged with the questions weighted so that this share has no answer."""
+SURE = 0.8
 
 
 def main(files: list[Path], reader: str = DEFAULT, sample: int = 0, removed: int = 0) -> None:
@@ -27,21 +31,38 @@ def main(files: list[Path], reader: str = DEFAULT, sample: int = 0, removed: int
     for path in files:
         records = sampled(load(path).records, sample)
         print(f"{reader} on {len(records):,} questions of {path.name}")
-        exact, f1, confidence, answerable, abstains = measure(loaded, records)
-        held = np.array([bool(record.golds) for record in records])
-        print(f"  With an answer: EM {exact[held].mean():.1%}, F1 {f1[held].mean():.1%}")
-        print(f"  Calibration error {calibration_error(confidence[held], exact[held]):.3f}")
-        print(f"  Abstains on {abstains[held].mean():.1%} of those")
-        if not held.all():
-            area = np.mean(answerable[held, None] > answerable[~held])
-            overall = np.where(held, f1 * (1 - abstains), abstains).mean()
-            print(f"  Abstains on {abstains[~held].mean():.1%} of those with none")
-            print(f"  F1 with abstaining {overall:.1%}; area under the ROC curve {area:.3f}")
+        print(*(f"  {line}" for line in figures(measure(loaded, records))), sep="\n", flush=True)
         if removed:
-            changed = map(rules.named("answer-sentence-removed"), sampled(records, removed))
-            without = [each.record for each in changed if each]
-            share = measure(loaded, without)[-1].mean()
-            print(f"  Abstains on {share:.1%} of {len(without):,} with the sentence removed")
+            good = sampled([record for record in records if record.golds], removed)
+            without = [e.record for e in map(rules.named("answer-sentence-removed"), good) if e]
+            share = measure(loaded, without).declined.mean()
+            print(f"  Declines {share:.1%} of {len(without):,} with the sentence removed")
+
+
+def figures(rows: pd.DataFrame) -> Iterator[str]:
+    good, none = rows[rows.wanted != "none"], rows[rows.wanted == "none"]
+    yield f"With an answer: span EM {good.exact.mean():.1%}, F1 {good.f1.mean():.1%}"
+    yield f"The pointer's own span: F1 {good.pointed_f1.mean():.1%}"
+    yield f"Calibration error of confidence {calibration_error(good.confidence, good.exact):.3f}"
+    yield f"Turns away {good.declined.mean():.1%} of those"
+    if len(none):
+        area = np.mean(good.answerable.to_numpy()[:, None] > none.answerable.to_numpy())
+        yield f"Catches {none.declined.mean():.1%} of those with none; area under ROC {area:.3f}"
+        yield f"Score of the replies {rows.score.mean():.1%}"
+        each = (1 - UNANSWERABLE) / len(good), UNANSWERABLE / len(none)
+        weights, right = np.where(rows.wanted != "none", *each), rows.score >= 0.5
+        sure = weights * ((rows.chance >= SURE) & ~rows.declined)
+        yield (
+            f"With a fifth unanswerable: {sure.sum():.1%} are answered at {SURE:.0%} or more, and "
+            f"{sure @ right / max(sure.sum(), 1e-9):.1%} of those rightly; calibration error of "
+            f"the chance {calibration_error(rows.chance, right, weights):.3f}"
+        )
+    if len(asked := rows[rows.wanted.isin(["yes", "no"])]):
+        said = asked[asked.said.isin(["yes", "no"])]
+        yield (
+            f"Says yes or no to {len(said) / len(asked):.1%} of {len(asked):,} such questions, "
+            f"and {said.score.mean():.1%} of those rightly"
+        )
 
 
 def sampled(records: Sequence[Record], count: int) -> Sequence[Record]:
@@ -51,26 +72,34 @@ def sampled(records: Sequence[Record], count: int) -> Sequence[Record]:
     return sorted(records, key=lambda record: places[record.passage])[: count or None]
 
 
-def measure(reader: Reader, records: Sequence[Record]) -> NDArray[np.float64]:
-    """Rows of exact match, F1, confidence, answerable and abstains. The best span is marked."""
+def measure(reader: Reader, records: Sequence[Record]) -> pd.DataFrame:
+    """A row for each question. The spans are marked whatever the reply is."""
     readings = reader.stream((record.passage, record.question) for record in records)
-    return np.array(
-        [
-            (
-                *(scoring.mark(record, r.answer.text) or (0, 0)),
-                r.confidence,
-                r.answerable,
-                r.abstains,
-            )
-            for record, r in zip(records, readings, strict=True)
-        ]
-    ).T
+    return pd.DataFrame(
+        {
+            **dict(
+                zip(("exact", "f1"), scoring.mark(record, r.answer.text) or (0, 0), strict=True)
+            ),
+            "pointed_f1": (scoring.mark(record, r.pointed.text) or (0, 0))[1],
+            "wanted": labels.kind(record),
+            "said": r.reply.kind,
+            "score": labels.score(record, r.reply.kind, r.reply.text),
+            "declined": r.abstains,
+            "chance": r.reply.chance,
+            "confidence": r.confidence,
+            "answerable": r.answerable,
+        }
+        for record, r in zip(records, readings, strict=True)
+    )
 
 
-def calibration_error(confidence: NDArray[np.float64], right: NDArray[np.float64]) -> float:
-    """The gap between confidence and accuracy in each bin, weighted by the bin's size."""
-    bins = np.minimum((confidence * BINS).astype(int), BINS - 1)
-    return float(np.abs(np.bincount(bins, confidence - right)).sum() / len(right))
+def calibration_error(
+    chance: pd.Series, right: pd.Series, weights: np.ndarray | None = None
+) -> float:
+    """The gap between chance and accuracy in each bin, weighted by the bin's size."""
+    shares = np.full(len(right), 1 / len(right)) if weights is None else weights
+    bins = np.minimum((chance * BINS).astype(int), BINS - 1)
+    return float(np.abs(np.bincount(bins, shares * (chance - right.astype(float)))).sum())
 
 
 if __name__ == "__main__":

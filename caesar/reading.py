@@ -15,6 +15,7 @@ from caesar.text.tokens import Token
 Array = NDArray[np.float32]
 Gravity = Literal["doubt", "warning", "routine"]
 """Do not rely on the answer; bear this in mind; this only explains the marks on the passage."""
+Kind = Literal["quote", "yes", "no", "none"]
 
 
 class Notice(str):
@@ -45,6 +46,8 @@ class ReaderInfo:
     calibrated: bool = False
     """Whether `confidence` and `answerable` were fitted, or are the model's own probabilities."""
     can_abstain: bool = False
+    checks: bool = False
+    """Whether it has a fourth stage, the check, and so can say yes or no."""
     word_vectors: bool = False
     """Whether it knows words only by CAESAR's table of English word vectors."""
     pointer: bool = False
@@ -63,7 +66,59 @@ class Span:
     start: int
     end: int
     probability: float
-    """The network's own probability. It is not the chance of being right: see `confidence`."""
+    """The network's own probability. It is not the chance of being right: see `Reply`."""
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What a reader says to the person who asked."""
+
+    kind: Kind
+    text: str
+    """The quotation, "yes", "no", or "" where the passage does not seem to say."""
+    start: int | None
+    end: int | None
+    """The words quoted, or those that settle a yes or a no."""
+    chance: float
+    """The measured chance that this reply is right, all things counted."""
+    rival: Span | None = None
+    """Other words of the passage that were nearly as likely to be the quotation."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One of the pointer's spans, as the check saw it."""
+
+    span: Span
+    """With the pointer's probability."""
+    checked: float
+    """The check's own probability for it."""
+    share: float
+    """Its share of the two stages' joint vote. The candidates' shares sum to 1."""
+
+
+@dataclass(frozen=True)
+class Check:
+    """What the fourth stage read, weighed and decided."""
+
+    tokens: tuple[int, ...]
+    """The indexes into `Reading.tokens` that it read, ascending."""
+    weights: tuple[float, ...]
+    """For each of those, its probability of being part of the answer, if there is one."""
+    verdicts: Mapping[Kind, float]
+    """Its own probability for each kind of reply."""
+    candidates: tuple[Candidate, ...]
+    """By their share, so that the first is the answer."""
+    overruled: bool
+    """Whether the answer is another span than the pointer's choice."""
+
+    @property
+    def leaning(self) -> Kind:
+        """The likelier of yes and no."""
+        return "yes" if self.verdicts["yes"] > self.verdicts["no"] else "no"
 
 
 @dataclass(frozen=True)
@@ -118,9 +173,11 @@ class Reading:
     passage: str
     question: str
 
+    reply: Reply
     answer: Span
+    """The best span, whatever the reply is."""
     alternatives: tuple[Span, ...]
-    """The next best spans, best first."""
+    """The next best spans, best first. If the check overruled the pointer's choice, that leads."""
     confidence: float
     """The measured chance that the answer is exactly right, if the passage holds one."""
     answerable: float
@@ -149,15 +206,14 @@ class Reading:
     notices: tuple[Notice, ...]
     trace: Mapping[str, Array] = field(default_factory=Trace)
     """The network's inner values by name, when read with `trace=True`."""
-    abstains: bool = False
-    """Whether the reader holds that there is no answer. `answer` is still its best span."""
+    check: Check | None = None
     info: ReaderInfo = ReaderInfo("")
 
     def __repr__(self) -> str:
-        question, answer = (" ".join(text.split()) for text in (self.question, self.answer.text))
+        question, answer = (" ".join(text.split()) for text in (self.question, self.reply.text))
         question, answer = (text[:59] + "…" if text[60:] else text for text in (question, answer))
-        verdict = "abstains" if self.abstains else f"{self.confidence:.0%}"
-        return f"<Reading by {self.reader}: {question!r} → {answer!r} ({verdict})>"
+        said = "no answer" if self.abstains else repr(answer)
+        return f"<Reading by {self.reader}: {question!r} → {said} ({self.reply.chance:.0%})>"
 
     def _repr_html_(self) -> str:
         from caesar.views import notebook  # the one import that points up: Jupyter asks the record
@@ -165,9 +221,19 @@ class Reading:
         return notebook.reading(self)
 
     @property
+    def abstains(self) -> bool:
+        """Whether the reader holds that there is no answer. `answer` is still its best span."""
+        return self.reply.kind == "none"
+
+    @property
+    def pointed(self) -> Span:
+        """The span that the pointer chose: `answer`, unless the check overruled it."""
+        return self.alternatives[0] if self.check and self.check.overruled else self.answer
+
+    @property
     def doubtful(self) -> bool:
         """Whether the passage seems to hold no answer, or no quotation could be one."""
-        return self.answerable < 0.5 or any(notice.gravity == "doubt" for notice in self.notices)
+        return self.abstains or any(notice.gravity == "doubt" for notice in self.notices)
 
     @property
     def window_tokens(self) -> list[Token]:
@@ -212,6 +278,7 @@ class Reading:
             "summary_length": self.summary_length,
             "passage": self.passage,
             "question": self.question,
+            "reply": asdict(self.reply),
             "answer": asdict(self.answer),
             "alternatives": [asdict(span) for span in self.alternatives],
             "confidence": self.confidence,
@@ -232,5 +299,7 @@ class Reading:
             "question_attention": listed(self.question_attention),
             "start_probabilities": listed(self.start_probabilities),
             "end_probabilities": listed(self.end_probabilities),
+            "check": self.check and asdict(self.check),
             "notices": list(map(str, self.notices)),
+            "notice_kinds": [notice.kind for notice in self.notices],
         }

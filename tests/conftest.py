@@ -154,9 +154,7 @@ def abstainer():
 
         def run(self, jobs, trace, flatten):
             return [
-                replace(result, abstains=True, no_answer=0.9)
-                if "planet" in job.question.source
-                else result
+                replace(result, no_answer=0.9) if "planet" in job.question.source else result
                 for job, result in zip(jobs, inner.run(jobs, trace, flatten), strict=True)
             ]
 

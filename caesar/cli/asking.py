@@ -54,16 +54,29 @@ def ask(
 
 
 def _lines(reading: Reading) -> Iterator[str]:
+    from caesar.views import answer as views
+
     def quoted(sentences: range) -> str:
         first, last = reading.sentences[sentences[0]], reading.sentences[sentences[-1]]
         return " ".join(reading.passage[first.start : last.end].split())
 
     answer, key = reading.answer, range(reading.key_sentence, reading.key_sentence + 1)
-    if reading.abstains:
-        yield "The passage does not seem to say."
-    yield "Best guess: " * reading.abstains + answer.text
-    whose = "" if reading.info.calibrated else " (the model's own)"
-    yield f"Confidence{whose}: {reading.confidence:.0%}"
+    reply = reading.reply
+    if headline := views.headline(reading):
+        yield f"{headline}."
+        yield f"{'Best guess' if reading.abstains else 'Going by'}: {answer.text}"
+    else:
+        yield answer.text
+    if reply.rival:
+        yield f"Or perhaps: {reply.rival.text}"
+    label = (
+        "Chance that this reply is right"
+        if reading.info.calibrated
+        else "The model's own probability"
+    )
+    yield f"{label}: {reply.chance:.0%}"
+    if reading.pointed != answer:
+        yield f"The check overruled the pointer, which chose: {reading.pointed.text}"
     own = reading.sentences_at(answer.start, answer.end)
     if reading.selector and own == key:
         yield f"Key sentence: {quoted(key)}"

@@ -11,6 +11,7 @@ from caesar.cli import data_options as options
 from caesar.system import files
 
 if TYPE_CHECKING:
+    from caesar.data.records import DataSet
     from caesar.training.loop import Progress
 
 
@@ -19,7 +20,12 @@ _RUNS = Path("runs")
 
 def train(
     recipe: Annotated[str, typer.Argument(help="A name from `caesar readers`.")],
-    data: Annotated[list[Path], typer.Option(help="Questions with gold answers. May be repeated.")],
+    data: Annotated[
+        list[Path],
+        typer.Option(
+            help="A file of questions with gold answers, or a folder of them. May be repeated."
+        ),
+    ],
     layout: options.Layout,
     out: Annotated[
         Path | None, typer.Option(help="The checkpoint. [default: runs/my-RECIPE.safetensors]")
@@ -49,7 +55,7 @@ def train(
     if start_from:
         chosen = overrides.for_fine_tuning(chosen, checkpoint.card(start_from))
     chosen = overrides.override(chosen, settings or [])
-    data_sets = [options.load_for_reading(path, layout) for path in data]
+    data_sets = [_load(path, layout) for path in data]
     out = out or _RUNS / f"my-{recipe}{checkpoint.SUFFIX}"
     for path in data:
         files.check_destination(out, path)
@@ -72,6 +78,16 @@ def train(
         card = training.train(run, device, report, lambda notice: common.tell([notice]))
     if card:
         print(f"Saved {out}, {training.outcome(card)}")
+
+
+def _load(path: Path, layout: options.Layout) -> "DataSet":
+    """A folder's JSON files are one set of questions."""
+    from caesar.data.records import DataSet
+
+    if not (found := sorted(path.glob("*.json*"))):
+        return options.load_for_reading(path, layout)
+    parts = [options.load_for_reading(file, layout) for file in found]
+    return DataSet(path.name, [record for part in parts for record in part.records])
 
 
 def vectors(

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, normalize
 
 from caesar.model.caesar_plus import CaesarPlus
+from caesar.model.checker import Checker
 from caesar.model.layers import SequenceDropout
 from caesar.model.matching import match
 from caesar.model.network import Batch, Config, Gold, Output, Words
@@ -36,6 +37,8 @@ class CaesarContext(CaesarPlus):
         self.into_vectors = nn.Linear(config.context_size + 1, config.vector_size, bias=False)
         self.into_encoding = nn.Linear(config.context_size + 1, size, bias=False)
         self.no_answer = NoAnswer(size)
+        if config.check_layers:  # it runs after `forward`, on the sentences that were pointed at
+            self.checker = Checker(config.context_size, config.check_layers, config.check_dropout)
         # At zero the new inputs change nothing, so training can start from `caesar-plus`.
         nn.init.zeros_(self.into_vectors.weight)
         nn.init.zeros_(self.into_encoding.weight)

@@ -6,6 +6,7 @@ from typing import ClassVar
 import torch
 from torch import Tensor, nn
 
+from caesar.model.checker import Checker
 from caesar.model.layers import IMPOSSIBLE
 from caesar.model.transformer import Transformer
 
@@ -36,6 +37,9 @@ class Config:
     context_size: int = 384
     context_layers: int = 6
     """`caesar-context` only: the width of its transformer, and how many layers of it are kept."""
+    check_layers: int = 0
+    """`caesar-context` only: the layers of its checker, which is as wide. With 0 it has none."""
+    check_dropout: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -106,6 +110,7 @@ class Network(nn.Module):
         super().__init__()
         self.config = config
         self.transformer: Transformer | None = None
+        self.checker: Checker | None = None
 
     def forward(self, batch: Batch) -> Output:
         raise NotImplementedError

@@ -9,8 +9,10 @@ from functools import cached_property
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import gelu, scaled_dot_product_attention
+from torch.nn.functional import gelu
 from torch.nn.utils.rnn import pad_sequence
+
+from caesar.model.layers import IMPOSSIBLE
 
 PIECES = 30_522
 PIECE_BYTES = 24
@@ -25,8 +27,9 @@ _PARTS = re.compile(r"[\u4e00-\u9fff]|[^\W_\u4e00-\u9fff]+|\S")
 
 
 class Layer(nn.Module):
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, dropout: float = 0.0) -> None:
         super().__init__()
+        self.dropout = nn.Dropout(dropout)
         self.query_key_value = nn.Linear(size, 3 * size)
         self.gathered = nn.Linear(size, size)
         self.widen = nn.Linear(size, 4 * size)
@@ -34,35 +37,67 @@ class Layer(nn.Module):
         self.norms = nn.ModuleList(nn.LayerNorm(size, eps=1e-12) for _ in range(2))
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
-        states = self.norms[0](states + self.gathered(self.attend(states, mask)))
-        return self.norms[1](states + self.narrow(gelu(self.widen(states))))
+        states = self.norms[0](states + self.dropout(self.gathered(self.attend(states, mask))))
+        return self.norms[1](states + self.dropout(self.narrow(gelu(self.widen(states)))))
 
     def attend(self, states: Tensor, mask: Tensor) -> Tensor:
         parts = self.query_key_value(states).unflatten(2, (3, -1, HEAD_SIZE))
         query, key, value = parts.permute(2, 0, 3, 1, 4)  # each (batch, heads, pieces, HEAD_SIZE)
-        gathered = scaled_dot_product_attention(query, key, value, mask[:, None])
+        scores = (query * HEAD_SIZE**-0.5) @ key.mT
+        gathered = (scores + IMPOSSIBLE * (~mask[:, None]).to(scores.dtype)).softmax(3) @ value
         return gathered.transpose(1, 2).flatten(2)
 
 
-class Transformer(nn.Module):
+class Bert(nn.Module):
+    """The parts of a published BERT: its word pieces, with their vectors, and some layers."""
+
     spellings: Tensor
     codes: Tensor
     scales: Tensor
     positions: Tensor
-    mean: Tensor
-    spread: Tensor
 
-    def __init__(self, size: int, layers: int) -> None:
+    def __init__(self, size: int, layers: int, dropout: float = 0.0) -> None:
         super().__init__()
         self.register_buffer("spellings", torch.zeros(PIECES, PIECE_BYTES, dtype=torch.uint8))
         # A piece's vector is its 8-bit codes times its scale, which saves 12 MB on disk.
         self.register_buffer("codes", torch.zeros(PIECES, size, dtype=torch.int8))
         self.register_buffer("scales", torch.ones(PIECES, 1))
         self.register_buffer("positions", torch.zeros(POSITIONS, size))
+        self.norm = nn.LayerNorm(size, eps=1e-12)
+        self.layers = nn.ModuleList(Layer(size, dropout) for _ in range(layers))
+
+    def pieces(self, word: str) -> list[int]:
+        """WordPiece: the longest known beginning, then the longest known continuation, and on."""
+        known, found = self.numbers, []
+        if word in known and word.isalnum():
+            return [known[word]]
+        for part in _PARTS.findall(word):
+            start, own = 0, []
+            while start < len(part):
+                for stop in range(min(len(part), start + PIECE_BYTES), start, -1):
+                    if (piece := "##" * bool(start) + part[start:stop]) in known:
+                        own.append(known[piece])
+                        break
+                else:
+                    own, stop = [known["[UNK]"]], len(part)
+                start = stop
+            found += own
+        return found[:_PIECES_A_WORD] or [known["[UNK]"]]
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        spellings = self.spellings.cpu().numpy().view(f"S{PIECE_BYTES}")[:, 0].tolist()
+        return {spelling.decode(): number for number, spelling in enumerate(spellings)}
+
+
+class Transformer(Bert):
+    mean: Tensor
+    spread: Tensor
+
+    def __init__(self, size: int, layers: int) -> None:
+        super().__init__(size, layers)
         self.register_buffer("mean", torch.zeros(size))
         self.register_buffer("spread", torch.ones(size))
-        self.norm = nn.LayerNorm(size, eps=1e-12)
-        self.layers = nn.ModuleList(Layer(size) for _ in range(layers))
         self.requires_grad_(False)
 
     def forward(self, pieces: Tensor) -> Tensor:
@@ -93,32 +128,9 @@ class Transformer(nn.Module):
             vectors[-1] /= counts[:, None]
         return vectors
 
-    def pieces(self, word: str) -> list[int]:
-        """WordPiece: the longest known beginning, then the longest known continuation, and on."""
-        known, found = self._numbers, []
-        if word in known and word.isalnum():
-            return [known[word]]
-        for part in _PARTS.findall(word):
-            start, own = 0, []
-            while start < len(part):
-                for stop in range(min(len(part), start + PIECE_BYTES), start, -1):
-                    if (piece := "##" * bool(start) + part[start:stop]) in known:
-                        own.append(known[piece])
-                        break
-                else:
-                    own, stop = [known["[UNK]"]], len(part)
-                start = stop
-            found += own
-        return found[:_PIECES_A_WORD] or [known["[UNK]"]]
-
-    @cached_property
-    def _numbers(self) -> dict[str, int]:
-        spellings = self.spellings.cpu().numpy().view(f"S{PIECE_BYTES}")[:, 0].tolist()
-        return {spelling.decode(): number for number, spelling in enumerate(spellings)}
-
     def _in_batches(self, texts: Sequence[list[int]]) -> list[Tensor]:
         """The states of each text's own pieces. Rows of like length go together."""
-        first, last, device = self._numbers["[CLS]"], self._numbers["[SEP]"], self.codes.device
+        first, last, device = self.numbers["[CLS]"], self.numbers["[SEP]"], self.codes.device
         rows: list[list[int]] = []
         places = {}
         for index, text in sorted(enumerate(texts), key=lambda each: -len(each[1])):

@@ -7,11 +7,12 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from caesar.model.spans import TokenSpan
+from caesar.reader.calibration import Calibration
 from caesar.reader.document import Document
 from caesar.reader.summariser import Window
 from caesar.reading import Array, Notice, ReaderInfo
 
-SPANS = 10
+SPANS = 20
 """How many spans a backend should give, if there are so many."""
 
 
@@ -47,11 +48,20 @@ class Result:
     over_question: Array | None = None
     no_answer: float = 0.0
     """The model's own probability that the text holds no answer."""
-    abstains: bool = False
     trace: Mapping[str, Array] = field(default_factory=dict)
     device: str | None = None
     """Where this was read, if not on the backend's own device."""
     notices: Sequence[Notice] = ()
+
+
+class Checked(NamedTuple):
+    """What the check made of an excerpt."""
+
+    start: Array
+    """A probability for each row of the excerpt."""
+    end: Array
+    verdicts: Array
+    """A probability for each of `model.checker.VERDICTS`."""
 
 
 class Backend(Protocol):
@@ -59,9 +69,16 @@ class Backend(Protocol):
 
     info: ReaderInfo
     device: str = "cpu"
+    calibration: Calibration | None = None
+    settings: object = None
+    """Whatever decides its results, besides `info` and its weights."""
 
     def run(self, jobs: Sequence[Job], trace: bool, flatten: bool) -> Sequence[Result]:
         """One result a job, in order. `trace` and `flatten` are the keywords of `Reader.read`."""
+
+    def check(self, jobs: Sequence[Job], excerpts: Sequence[Window]) -> Sequence[Checked]:
+        """Only if `info.checks`: each question, read together with some rows of its window."""
+        return []
 
     def weights(self) -> Mapping[str, Array]:
         return {}

@@ -1,9 +1,16 @@
-"""A trained reader on disk: float16 weights, and a header that says how they came to be."""
+"""A trained reader on disk: its weights, and a header that says how they came to be.
+
+Weights are float16, but for the matrices of a transformer's layers, which are bytes with a scale
+for each row. Formats 1 and 2 have no such matrices, and no checker.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
+
+import torch
+from torch import Tensor
 
 from caesar import model
 from caesar.errors import InputError
@@ -18,7 +25,9 @@ _FIRST = (DEFAULT, "caesar-plus", "caesar")
 SHIPPED = ASSETS / "readers"
 SUFFIX = ".safetensors"
 
-_FILE = TensorFile("checkpoint", version=2)
+_FILE = TensorFile("checkpoint", version=3)
+_IN_BYTES = ("transformer.layers.", "checker.layers.")
+_SCALES = "/scales"
 
 
 @dataclass(frozen=True)
@@ -68,10 +77,35 @@ def locate(reader: str | Path) -> Path:
 
 def save(path: Path, card: Card, network: Network) -> None:
     header = asdict(card) | {"fingerprints": card.fingerprints._asdict()}
-    weights = network.state_dict().items()
-    _FILE.save(
-        path, header, {name: v.half() if v.is_floating_point() else v for name, v in weights}
-    )
+    _FILE.save(path, header, _packed(network))
+
+
+def round_as_stored(network: Network) -> None:
+    network.load_state_dict(_unpacked(_packed(network)))
+
+
+def in_bytes(rows: Tensor) -> tuple[Tensor, Tensor]:
+    """Each row as 8-bit codes and a scale of its own."""
+    scales = torch.maximum(rows.amax(1, True), -rows.amin(1, True)).clamp(min=1e-4) / 127
+    return (rows * (1 / scales)).round_().to(torch.int8), scales
+
+
+def _packed(network: Network) -> dict[str, Tensor]:
+    packed = {}
+    for name, values in network.state_dict().items():
+        if name.startswith(_IN_BYTES) and values.ndim == 2:
+            packed[name], packed[name + _SCALES] = in_bytes(values)
+        else:
+            packed[name] = values.half() if values.is_floating_point() else values
+    return packed
+
+
+def _unpacked(packed: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    return {
+        name: values * packed[name + _SCALES] if name + _SCALES in packed else values
+        for name, values in packed.items()
+        if not name.endswith(_SCALES)
+    }
 
 
 def card(reader: str | Path) -> Card:
@@ -99,7 +133,7 @@ def load(reader: str | Path, lexicon: Lexicon) -> tuple[Card, Network]:
             )
     try:
         network = model.build(header.config)
-        network.load_state_dict(_FILE.load(path)[1])
+        network.load_state_dict(_unpacked(_FILE.load(path)[1]))
     except (RuntimeError, TypeError) as error:
         raise _FILE.damaged(path) from error
     return header, network.eval()

@@ -4,32 +4,35 @@ from collections.abc import Iterator
 
 from caesar.reader import calibration, questions
 from caesar.reader.backend import Job
+from caesar.reader.judge import Judgement
 from caesar.reading import Notice, ReaderInfo
 
 _ONE_FACT = "Ask for one fact, with who, what, when or where."
 _WORDS_NAMED = 5
 
 
-def about(
-    info: ReaderInfo, job: Job, unknown_share: float, has_answer: bool, key_share: float
-) -> Iterator[Notice]:
-    """The gravest first. `key_share` is how much of the key sentence the summary holds."""
+def about(info: ReaderInfo, job: Job, judgement: Judgement) -> Iterator[Notice]:
+    """The gravest first."""
     passage, question, window = job
-    if info.word_vectors and calibration.is_foreign(unknown_share):
-        text = "The model reads English, and knows too few of these words to be trusted."
-        yield Notice(text, "not English", "doubt")
-    elif not has_answer:
+    key_share, is_request = judgement.key_share, questions.is_request(question.source)
+    if info.word_vectors and calibration.is_foreign(judgement.evidence.unknown_share):
+        if any(token.word.isalpha() for token in question.tokens):
+            text = "The model reads English, and knows too few of these words to be trusted."
+            yield Notice(text, "not English", "doubt")
+        else:
+            yield Notice(f"The question has no words. {_ONE_FACT}", "no words", "doubt")
+    elif judgement.chances.answerable < 0.5 and not is_request:
         text = "The passage probably does not hold the answer to this question."
         yield Notice(text, "no answer", "doubt")
-    if questions.is_request(question.source):
-        text = (
-            "The model cannot summarise, explain or write: it only quotes a few words of the "
-            f"passage. {_ONE_FACT}"
-        )
+    if is_request:
+        text = f"The model cannot summarise or write: it only quotes the passage. {_ONE_FACT}"
         yield Notice(text, "request", "doubt")
-    elif questions.is_yes_or_no(question.source):
-        text = "This looks like a yes-or-no question, and the model can only quote the passage."
+    elif judgement.is_yes_or_no and not info.checks:
+        text = "This looks like a yes-or-no question, and this reader can only quote the passage."
         yield Notice(f"{text} {_ONE_FACT}", "yes or no", "doubt")
+    elif judgement.is_yes_or_no and judgement.reply.kind == "quote":
+        text = "It is not sure enough to say yes or no, so it quotes the words that may settle it."
+        yield Notice(text, "yes or no")
     if key_share < 1:
         text = (
             f"A summary length of {len(window)} is too short for a whole sentence, so the model "

@@ -37,11 +37,25 @@ _OUTRIGHT = re.compile(
     r"(?!.*\bor\b(?! not))"
     rf"|[,;\u2013\u2014-] ?(?:right|correct|true|yes|no|{_VERB} {_PRONOUN}(?: not)?)\W*$"
 )
+_TEXT = (
+    r"(?:it|this|that|(?:this|that|the) (?:passage|text|article|story|e-?mail|message|letter"
+    r"|document|page|post|notice))"
+)
 _REQUEST = re.compile(
-    r"\W*((please|can you|could you) )*"
-    r"(summari[sz]e|sum up|explain|translate|rewrite|write|tl;?dr)\b"
-    r"|.*\b(give|write)( me)? an? (\w+ )?summary\b"
-    r"|\W*what('s| is) (this|it|the)( (passage|text|article|story))? about\b"
+    r"\W*(?:(?:please|can you|could you) )*"
+    r"(?:(?:summari[sz]e|sum (?:\w+ )?up|translate|rewrite|paraphrase|tl;?dr)\b"
+    r"|(?:write|draft) (?:me )?an?\b"
+    rf"|(?:explain|describe)(?: {_TEXT}(?: to me| simply)?)?(?: please)?\W*$"
+    r"|(?:a |short |brief )*summary(?: please)?\W*$)"
+    r"|.*\bgive(?: me)? an? (?:\w+ )?(?:summary|overview)\b"
+    rf"|\W*what(?:'?s| is) {_TEXT} (?:all |mainly )?about\W*$"
+    r"|\W*what(?:'?s| is| are) the (?:gist|(?:main|key) (?:idea|point)s?)"
+    rf"(?: of {_TEXT}| here)?\W*$"
+)
+# "lunch included?", "dogs ok": a question whose verb was left out.
+_CLIPPED = re.compile(
+    rf"(?!.*{_WH})(?:[\w'-]+ ){{1,3}}(?:included|allowed|permitted|provided|required|needed"
+    r"|accepted|covered|available|refundable|free|ok|okay|welcome|open|safe|possible)\W*$"
 )
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9]{3}[.!]) (?=[A-Z])")
 
@@ -57,7 +71,7 @@ def is_yes_or_no(question: str) -> bool:
     asked = _LEAD_IN.sub("", last, count=1)
     if re.match(_WH, asked):
         return False
-    if _OUTRIGHT.search(_plain(question)):
+    if _OUTRIGHT.search(_plain(question)) or _CLIPPED.match(asked):
         return True
     return bool(re.match(_VERB + " ", asked)) and not (
         _ASKS_FOR_A_FACT.match(asked) or _ASKS_LATER.search(asked) or _CHOICE.search(asked)

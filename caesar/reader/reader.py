@@ -1,34 +1,29 @@
-"""Text in, `Reading` out: the summariser, then a backend, then the judgement of the answer."""
+"""Text in, `Reading` out: the summariser, then a backend, then the judge."""
 
 import hashlib
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
-from itertools import islice
 from numbers import Integral
 from pathlib import Path
 from typing import NamedTuple, TypedDict, Unpack
 
 import numpy as np
-import torch
 
 from caesar import limits
 from caesar.errors import InputError
-from caesar.model.network import Network
-from caesar.reader import calibration, checkpoint, notices, pieces, rows, summariser, typos
+from caesar.reader import checkpoint, judge, loading, notices, rows, second_look, summariser, typos
 from caesar.reader.backend import Backend, Job, Result
-from caesar.reader.backends import hub
-from caesar.reader.backends.huggingface import TransformerBackend
-from caesar.reader.backends.networks import NetworkBackend
-from caesar.reader.calibration import Calibration, Evidence
 from caesar.reader.checkpoint import Card
 from caesar.reader.document import Document
-from caesar.reading import Array, ReaderInfo, Reading, Sentence, Span, Trace
-from caesar.system import devices
+from caesar.reader.judge import Case, Judgement
+from caesar.reading import Array, ReaderInfo, Reading, Sentence, Trace
+from caesar.text import cleaning
 from caesar.words.lexicon import Lexicon
 
 _PAIRS_AT_ONCE = 256
-_SHORTEST_SENTENCE = 5  # tokens. Fewer leave a model nothing to choose between.
+_PASSAGES_AT_ONCE = 48  # fewer than a backend keeps the vectors of, since the check needs them too
 _LOADING = threading.Lock()
 
 
@@ -69,20 +64,13 @@ class Reader:
     'Oda Venn'
     """
 
-    def __init__(
-        self, card: Card, network: Network, lexicon: Lexicon, device: torch.device
-    ) -> None:
-        self.card, self.lexicon = card, lexicon
-        self._backend: Backend = NetworkBackend(card, network, lexicon, device)
-        self._calibration: Calibration | None = card.calibration
+    def __init__(self, backend: Backend, lexicon: Lexicon) -> None:
+        self._backend, self.lexicon = backend, lexicon
 
-    @classmethod
-    def over(cls, backend: Backend, lexicon: Lexicon | None = None) -> "Reader":
-        """A reader with any model behind it. It has no `card`. The summariser uses `lexicon`."""
-        reader = cls.__new__(cls)
-        reader.lexicon = lexicon or Lexicon.load()
-        reader._backend, reader._calibration = backend, None
-        return reader
+    @staticmethod
+    def over(backend: Backend) -> "Reader":
+        """A reader with any model behind it, and the shipped word tables for its summariser."""
+        return Reader(backend, Lexicon.load())
 
     @staticmethod
     def load(
@@ -95,13 +83,13 @@ class Reader:
 
         `vectors` is for a checkpoint that was trained with a vector table of your own.
         """
-        table = Path(vectors) if vectors else None
         with _LOADING:
-            words = Lexicon.load(table).fingerprints
-            if name := hub.named(reader):
-                return _load(name, (hub.stamp(name), words), devices.choose(device), table)
-            path = checkpoint.locate(reader)
-            return _load(path, (path.stat().st_mtime_ns, words), devices.choose(device), table)
+            return _loaded(loading.find(reader, device, vectors))
+
+    @property
+    def card(self) -> Card:
+        """Its checkpoint's header."""
+        return loading.card(self._backend)
 
     @property
     def info(self) -> ReaderInfo:
@@ -117,10 +105,14 @@ class Reader:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A digest of the weights, since two readers may share a name."""
-        hashed = hashlib.sha256()
-        for _, weights in sorted(self._backend.weights().items()):
-            hashed.update(weights.tobytes())
+        """A digest of all that decides a reply, since two readers may share a name."""
+        backend, weights = self._backend, self._backend.weights()
+        info = replace(self.info, name="", title="", description="") if weights else self.info
+        rules = cleaning.VERSION, judge.VERSION, self.lexicon.fingerprints
+        made_of = type(backend).__qualname__, info, backend.settings, backend.calibration, rules
+        hashed = hashlib.sha256(repr(made_of).encode())
+        for _, values in sorted(weights.items()):
+            hashed.update(values.tobytes())
         return hashed.hexdigest()[:12]
 
     def weights(self) -> Mapping[str, Array]:
@@ -146,13 +138,12 @@ class Reader:
     def stream(self, pairs: rows.Rows, **options: Unpack[Options]) -> Iterator[Reading]:
         """`read_many` for a large set: holds only a few hundred readings at a time."""
         settings = self._settings(options)
-        for summary, result in self._run(enumerate(rows.each(pairs)), settings):
-            yield self._reading(summary, result, settings)
+        for each in self._run(enumerate(rows.each(pairs)), settings):
+            yield self._reading(*each, settings)
 
-    def evidence(self, pairs: Iterable[tuple[str, str]]) -> Iterator[tuple[Span, Evidence]]:
-        """Each answer with what `confidence` and `answerable` weigh, for fitting those."""
-        for summary, result in self._run(enumerate(pairs), self._settings({})):
-            yield _spans(summary.job, result)[0], _evidence(summary, result)
+    def judgements(self, pairs: Iterable[tuple[str, str]]) -> Iterator[Judgement]:
+        """Each reply with the evidence behind its chances, for fitting those."""
+        return (judgement for _, _, judgement in self._run(enumerate(pairs), self._settings({})))
 
     def gradients(self, reading: Reading) -> Array:
         """For each row of a reading, how sharply its answer's probability moves with that word."""
@@ -187,31 +178,44 @@ class Reader:
 
     def _run(
         self, numbered: Iterable[tuple[int | None, object]], settings: _Settings
-    ) -> Iterator[tuple[_Summary, Result]]:
-        remaining = iter(numbered)
-        while chunk := list(islice(remaining, _PAIRS_AT_ONCE)):
-            passages: dict[str, Document] = {}
-            summaries = []
-            for index, row in chunk:
-                with rows.naming(index):
-                    text, asked = rows.pair(row)
-                    if not (isinstance(text, str) and text in passages):
-                        passages[text] = Document.passage(text, self.lexicon)
-                    question = Document.question(asked, self.lexicon)
-                    if self.info.word_vectors:
-                        question = typos.mend(question, passages[text], self.lexicon)
-                    summaries.append(self._summarise(passages[text], question, settings))
-            yield from zip(summaries, self._results(summaries, settings), strict=True)
+    ) -> Iterator[tuple[_Summary, Result, Judgement]]:
+        for summaries in self._batches(numbered, settings):
+            results = list(self._results(summaries, settings))
+            cases = [
+                Case(each.job, each.alignment, each.key, result)
+                for each, result in zip(summaries, results, strict=True)
+            ]
+            yield from zip(summaries, results, judge.judge(self._backend, cases), strict=True)
+
+    def _batches(
+        self, numbered: Iterable[tuple[int | None, object]], settings: _Settings
+    ) -> Iterator[list[_Summary]]:
+        passages: dict[str, Document] = {}
+        summaries: list[_Summary] = []
+        for index, row in numbered:
+            with rows.naming(index):
+                text, asked = rows.pair(row)
+                if not (isinstance(text, str) and text in passages):
+                    passages[text] = Document.passage(text, self.lexicon)
+                question = Document.question(asked, self.lexicon)
+                if self.info.word_vectors:
+                    question = typos.mend(question, passages[text], self.lexicon)
+                summaries.append(self._summarise(passages[text], question, settings))
+            if len(summaries) == _PAIRS_AT_ONCE or len(passages) == _PASSAGES_AT_ONCE:
+                yield summaries
+                passages, summaries = {}, []
+        if summaries:
+            yield summaries
 
     def _results(self, summaries: Sequence[_Summary], settings: _Settings) -> Iterator[Result]:
         jobs = [summary.job for summary in summaries]
         results = self._backend.run(jobs, settings.trace, settings.flatten)
-        again = [pieces.to_read_again(*each) for each in zip(jobs, results, strict=True)]
-        every = [piece for some in again for piece in some]
+        again = [second_look.to_read_again(*each) for each in zip(jobs, results, strict=True)]
+        every = [look for some in again for look in some]
         alone = iter(self._backend.run(every, False, settings.flatten) if every else ())
-        for summary, result, some in zip(summaries, results, again, strict=True):
-            apart = [(piece, next(alone)) for piece in some]
-            yield pieces.compare(summary.job, summary.alignment, result, apart) if some else result
+        for (job, alignment, *_), result, some in zip(summaries, results, again, strict=True):
+            apart = [(look, next(alone)) for look in some]
+            yield second_look.compare(job, alignment, result, apart) if some else result
 
     def _summarise(self, passage: Document, question: Document, settings: _Settings) -> _Summary:
         vectors, selector = self.lexicon.vectors, settings.selector or "align"
@@ -233,21 +237,10 @@ class Reader:
             window = window - 1
         return _Summary(Job(passage, question, window), alignment, scores, int(key))
 
-    def _reading(self, summary: _Summary, result: Result, settings: _Settings) -> Reading:
+    def _reading(
+        self, summary: _Summary, result: Result, judgement: Judgement, settings: _Settings
+    ) -> Reading:
         passage, question, window = summary.job
-        answer, *alternatives = _spans(summary.job, result)
-        evidence = _evidence(summary, result)
-        confidence, answerable = answer.probability, 1 - result.no_answer
-        abstains = result.abstains
-        if self._calibration:
-            confidence, answerable = self._calibration.judge(evidence)
-            abstains = self.info.can_abstain and answerable < 0.5
-        # Of a few words one is sure to be likeliest, and no calibration has seen so few.
-        needed = max(len(passage.sentences[summary.key]), _SHORTEST_SENTENCE)
-        key_share = min(len(window) / min(needed, len(passage.tokens)), 1)
-        confidence *= key_share**2
-        has_answer = answerable >= 0.5 and not abstains
-        told = notices.about(self.info, summary.job, evidence.unknown_share, has_answer, key_share)
         unknown, unknown_asked = (
             tuple(text.unknown.nonzero()[0].tolist()) if self.info.word_vectors else ()
             for text in (passage, question)
@@ -265,10 +258,11 @@ class Reader:
             summary_length=settings.length,
             passage=passage.source,
             question=question.source,
-            answer=answer,
-            alternatives=tuple(alternatives),
-            confidence=confidence,
-            answerable=answerable,
+            reply=judgement.reply,
+            answer=judgement.answer,
+            alternatives=judgement.alternatives,
+            confidence=judgement.chances.confidence,
+            answerable=judgement.chances.answerable,
             tokens=tokens,
             question_tokens=question.tokens,
             unknown_tokens=unknown,
@@ -284,22 +278,11 @@ class Reader:
             question_attention=over_question,
             start_probabilities=_own(start),
             end_probabilities=_own(end),
-            notices=(*told, *result.notices),
+            notices=(*notices.about(self.info, summary.job, judgement), *result.notices),
             trace=Trace({name: _own(values) for name, values in result.trace.items()}),
-            abstains=abstains,
+            check=judgement.check,
             info=self.info,
         )
-
-
-def _spans(job: Job, result: Result) -> list[Span]:
-    spans = []
-    for first, last, probability in result.spans:
-        start, end = (
-            job.passage.tokens[job.window[first]].start,
-            job.passage.tokens[job.window[last]].end,
-        )
-        spans.append(Span(job.passage.source[start:end], start, end, probability))
-    return spans
 
 
 def _ends(result: Result, length: int) -> tuple[Array, Array]:
@@ -319,14 +302,6 @@ def _own(part: Array) -> Array:
     return own
 
 
-def _evidence(summary: _Summary, result: Result) -> Evidence:
-    return calibration.gather(*summary.job, summary.alignment, result.spans, result.no_answer)
-
-
 @lru_cache(maxsize=32)
-def _load(source: Path | str, version: object, device: torch.device, table: Path | None) -> Reader:
-    """`version` is part of the key, so that a model or a table that is made again loads again."""
-    lexicon = Lexicon.load(table)
-    if isinstance(source, str):
-        return Reader.over(TransformerBackend(source, device), lexicon)
-    return Reader(*checkpoint.load(source, lexicon), lexicon, device)
+def _loaded(source: loading.Source) -> Reader:
+    return Reader(*loading.backend(source))

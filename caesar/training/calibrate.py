@@ -1,59 +1,98 @@
-"""The last step of training: fitting `confidence` and `answerable` on the held-out articles."""
+"""The last step of training: fitting a reading's chances on the held-out articles."""
 
 import random
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from caesar.data import metrics, scoring
 from caesar.data.records import Record
 from caesar.reader import calibration
-from caesar.reader.calibration import Calibration, Evidence
+from caesar.reader.calibration import Calibration
+from caesar.reader.judge import Judgement
 from caesar.reader.reader import Reader
-from caesar.training import retyping
+from caesar.training import labels, retyping
+from caesar.training.corpus import Corpus
 
-_MOST_QUESTIONS = 4_000
-_MOST_TURNED_AWAY = 0.1
-"""Of each file's questions that have an answer, so that easy kinds of text hide no hard one."""
+Judged = tuple[Record, Judgement]
+
+_UNANSWERABLE = 0.2  # the share of questions that `held` takes to have no answer
+_RELIABLE = 0.9  # of the yeses and noes that are said, so many must have been right
+_LEAST_SURE = 0.7
+_FEWEST_SAID = 30
 
 
-def calibrate(
-    reader: Reader, files: Sequence[Sequence[Record]], others: Sequence[Record]
-) -> Calibration:
-    """From each file's held-out records. `others` lend their passages, as wrong ones."""
-    draw = random.Random(0)
+def calibrate(reader: Reader, corpus: Corpus) -> Calibration:
+    draw, files = random.Random(0), corpus.held_out_records
     # A file's share goes by the root of its size, so that the small kinds of text count too.
     roots = [len(records) ** 0.5 for records in files]
-    samples = [
-        _some(records, round(_MOST_QUESTIONS * root / sum(roots)), draw)
+    most = corpus.recipe.fitted_questions
+    records = [
+        record
         for records, root in zip(files, roots, strict=True)
+        for record in _some(records, round(most * root / sum(roots)), draw)
     ]
-    records = [record for sample in samples for record in sample]
     answered = [record for record in records if record.golds]
-    answers, real = zip(*reader.evidence((r.passage, r.question) for r in answered), strict=True)
-    credit = [_credit(answer.text, r) for answer, r in zip(answers, answered, strict=True)]
 
-    def evidence(records: Iterable[Record]) -> list[Evidence]:
-        pairs = sorted((r.passage, r.question) for r in records if r.unanswerable)
-        return [each for _, each in reader.evidence(pairs)]
+    def judged(records: Iterable[Record]) -> list[Judged]:
+        listed = sorted(records, key=lambda record: record.passage)
+        pairs = ((record.passage, record.question) for record in listed)
+        return list(zip(listed, reader.judgements(pairs), strict=True))
 
     def mismatched(records: Sequence[Record]) -> list[Record]:
-        passages = [draw.choice(others).passage for _ in range(len(records) // 5 + 1)]
-        return [retyping.elsewhere(record, draw.choice(passages)) for record in records]
+        others = [draw.choice(corpus.training_records) for _ in range(len(records) // 5 + 1)]
+        return [retyping.elsewhere(record, draw.choice(others).passage) for record in records]
 
     if reader.info.can_abstain:
-        removed = map(retyping.without_answer, answered[::4])
-        wrong = evidence([*records, *removed, *mismatched(answered[::20])])
+        made = [*map(retyping.without_answer, answered[::6]), *mismatched(answered[::40])]
     else:
-        wrong = evidence(mismatched(answered[::2])) * 2
-    prior = reader.card.calibration
-    targets = [1] * len(real) + [0] * len(wrong)
-    *weights, bias = calibration.fit([*real, *wrong], targets, prior.answerable)
-    if reader.info.can_abstain:  # it does so below even odds
-        stops = np.cumsum([sum(bool(record.golds) for record in sample) for sample in samples])
-        for scores in filter(len, np.split(np.array(real) @ weights, stops)):
-            bias = max(bias, -float(np.quantile(scores, _MOST_TURNED_AWAY)))
-    return Calibration(calibration.fit(real, credit, prior.confidence), [*weights, bias])
+        made = mismatched(answered[::2])
+    found = judged([*records, *(record for record in made if record.unanswerable)])
+    turned_away = corpus.recipe.turned_away if reader.info.can_abstain else None
+    return fitted(found, reader.card.calibration, turned_away)
+
+
+def fitted(found: Sequence[Judged], prior: Calibration, turned_away: float | None) -> Calibration:
+    """`turned_away` is None for a reader that cannot abstain."""
+    good = [(record, judgement) for record, judgement in found if record.golds]
+    real = [judgement.evidence for _, judgement in good]
+    wrong = [judgement.evidence for record, judgement in found if record.unanswerable]
+    every, targets = [*real, *wrong], [1] * len(real) + [0] * len(wrong)
+
+    def answered(share_without: float, prior: Sequence[float]) -> list[float]:
+        count = share_without / (1 - share_without) * len(real) / max(len(wrong), 1)
+        return calibration.fit(every, targets, prior, [1] * len(real) + [count] * len(wrong))
+
+    *weights, bias = answered(0.5, prior.answerable)
+    if turned_away is not None:  # it abstains below even odds
+        bias = max(bias, -float(np.quantile(np.array(real) @ weights, turned_away)))
+    credit = [_credit(judgement.answer.text, record) for record, judgement in good]
+    right = [metrics.f1(judgement.answer.text, r.gold_texts) >= 0.5 for r, judgement in good]
+    return replace(
+        _with_yes_or_no(found, prior),
+        confidence=calibration.fit(real, credit, prior.confidence),
+        answerable=[*weights, bias],
+        held=answered(_UNANSWERABLE, prior.held or prior.answerable),
+        right=calibration.fit(real, right, prior.right or prior.confidence),
+    )
+
+
+def _with_yes_or_no(found: Sequence[Judged], prior: Calibration) -> Calibration:
+    """With too few such questions to measure anything, `prior` stands."""
+    evidence, right = [], []
+    for record, judgement in found:
+        if (check := judgement.check) and judgement.is_yes_or_no and not record.unanswerable:
+            evidence.append(judgement.evidence)
+            right.append(labels.kind(record) == check.leaning)
+    if len(right) < 2 * _FEWEST_SAID:
+        return prior
+    weights = calibration.fit(evidence, right, prior.yes_or_no or [0.0], only=["margin"])
+    chances = calibration.sigmoid(np.array(evidence) @ weights[:-1] + weights[-1])
+    order, said = np.argsort(-chances), np.arange(1, len(right) + 1)
+    reliable = (np.array(right)[order].cumsum() >= _RELIABLE * said) & (said >= _FEWEST_SAID)
+    surely = max(float(chances[order][reliable].min(initial=1.0)), _LEAST_SURE)
+    return replace(prior, yes_or_no=weights, surely=surely)
 
 
 def _some(records: Sequence[Record], count: int, draw: random.Random) -> list[Record]:

@@ -2,8 +2,10 @@
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 import torch
@@ -34,6 +36,20 @@ class Progress:
     curve: Sequence[Point]
 
 
+@dataclass(frozen=True)
+class Course:
+    """What the loop needs to know of a network and its rows."""
+
+    recipe: Recipe
+    steps: int
+    batches: Callable[[int], Iterable[Sequence[Any]]]
+    """The rows of each step after so many."""
+    loss: Callable[[Sequence[Any]], Tensor]
+    """Of each row."""
+    score: Callable[[], tuple[float, float]]
+    """Held-out exact match and F1."""
+
+
 def fit(
     network: Network,
     corpus: Corpus,
@@ -41,41 +57,61 @@ def fit(
     state: RunState,
     report: Callable[[Progress], None] = lambda progress: None,
 ) -> list[Point]:
+    """Train the first three stages of `network`."""
+    recipe, transformer = corpus.recipe, network.to(device).transformer
+    if network.checker:
+        network.checker.requires_grad_(False)
+    if transformer and _uses_eight_bits(recipe, device):
+        transformer = pretrained.in_eight_bits(transformer)
+    # Never on a GPU, where autocast would run the LSTMs in float16, with no loss scaling.
+    autocast = torch.autocast(device.type, torch.bfloat16, uses_bfloat16(recipe, device))
+
+    def loss(examples: Sequence[Example]) -> Tensor:
+        batch, gold = as_batch(examples, corpus.lexicon, device)
+        with autocast:
+            return network.loss(network(batch), gold)
+
+    def held_out_score() -> tuple[float, float]:
+        held_out = _scored(corpus, transformer)
+        with autocast:
+            return score(network, held_out, corpus.lexicon, device)
+
+    batches = partial(corpus.batches, transformer=transformer)
+    return follow(
+        Course(recipe, corpus.steps, batches, loss, held_out_score), network, state, report
+    )
+
+
+def follow(
+    course: Course, network: nn.Module, state: RunState, report: Callable[[Progress], None]
+) -> list[Point]:
     """Train `network` in place, from where `state` left off, and return the learning curve.
 
     Under `torchrun` every process draws the same batches, and takes its share of each.
     """
     rank, processes = place()
-    recipe, steps = corpus.recipe, corpus.steps
-    weights = list(learning(network.to(device)).values())
+    recipe, steps = course.recipe, course.steps
+    weights = list(learning(network).values())
     optimiser = Optimiser(learning(network), recipe)
-    transformer = network.transformer
-    if transformer and _uses_eight_bits(recipe, device):
-        transformer = pretrained.in_eight_bits(transformer)
     history = state.restore(network, optimiser)
     done, curve = history.steps_done, history.curve
     due = (math.ceil(steps * (i + 1) / recipe.scorings) for i in range(recipe.scorings))
     scored_at = {min(step + -step % recipe.batches_an_update, steps) for step in due}
-    autocast = torch.autocast(device.type, torch.bfloat16, _uses_bfloat16(recipe, device))
     losses, saved = [], time.monotonic()
 
     def add_point(step: int, loss: float | None) -> None:
-        held_out = _scored(corpus, transformer)
-        with autocast:
-            curve.append(Point(step, loss, *score(network, held_out, corpus.lexicon, device)))
+        curve.append(Point(step, loss, *course.score()))
         if recipe.keep_best and max(curve, key=lambda point: point.f1).step == step:
             history.best = {name: w.detach().clone() for name, w in learning(network).items()}
 
     if recipe.keep_best and not (done or rank):
         add_point(0, None)
-    for step, examples in enumerate(corpus.batches(done, transformer), done + 1):
+    for step, examples in enumerate(course.batches(done), done + 1):
         # Seeding each step makes a resumed run equal to an unbroken one.
         torch.manual_seed((recipe.seed * steps + step) * processes + rank)
         network.train()
         if share := examples[rank::processes]:
-            batch, gold = as_batch(share, corpus.lexicon, device)
-            with autocast:
-                loss = network.loss(network(batch), gold)
+            loss = course.loss(share)
             (loss.sum() / len(examples) / recipe.batches_an_update).backward()
             losses.append(loss.mean().item())
         if step % recipe.batches_an_update and step < steps:
@@ -160,17 +196,17 @@ def _add_up_gradients(weights: Sequence[Tensor]) -> None:
 
 
 def _uses_eight_bits(recipe: Recipe, device: torch.device) -> bool:
-    return recipe.precision == "auto" and device.type == "cpu" and torch.cpu._is_vnni_supported()
+    return recipe.precision == "auto" and _is_cpu_with("avx512_vnni", device)
 
 
-def _uses_bfloat16(recipe: Recipe, device: torch.device) -> bool:
-    """Never on a GPU, where autocast would run the LSTMs in float16, with no loss scaling."""
-    if recipe.precision != "bfloat16":
-        is_quicker = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
-        return recipe.precision == "auto" and is_quicker
-    has_kernels = torch.backends.mkldnn.is_available() and (
-        torch.ops.mkldnn._is_mkldnn_bf16_supported()
-    )
-    if not (device.type == "cpu" and has_kernels):
+def uses_bfloat16(recipe: Recipe, device: torch.device) -> bool:
+    if recipe.precision == "bfloat16" and not (
+        device.type == "cpu" and torch.backends.mkldnn.is_available()
+    ):
         raise InputError(f"This {device.type} cannot train in bfloat16. Use --set precision=auto.")
-    return True
+    is_quicker = _is_cpu_with("avx512_bf16", device)
+    return recipe.precision == "bfloat16" or (recipe.precision == "auto" and is_quicker)
+
+
+def _is_cpu_with(instructions: str, device: torch.device) -> bool:
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get(instructions))

@@ -17,17 +17,23 @@ _BOUNDS: dict[str, dict[str, Any]] = {
     "hidden": {"ge": 2, "le": 2_048, "multiple_of": 2},
     "context_size": {"gt": 0, "le": 1_024, "multiple_of": HEAD_SIZE},
     "context_layers": {"gt": 0, "le": 24},
+    "check_layers": {"ge": 0, "le": 24},
+    "passes": {"pattern": r"^(\d{1,2}(\.\d+)?(, ?\d{1,2}(\.\d+)?)*)?$"},
+    **{name: {"ge": 0, "le": 10**6} for name in ("epochs", "check_epochs", "fitted_questions")},
     "longest_answer": {"gt": 0, "le": limits.WINDOW_TOKENS},
     "summary_length": {"gt": 0, "le": limits.WINDOW_TOKENS},
     "decay_share": {"gt": 0, "le": 1},
     "selector": {"pattern": f"^({'|'.join(SELECTORS)})$"},
     "precision": {"pattern": "^(auto|float32|bfloat16)$"},
-    **{name: {"ge": 0, "le": 0.9} for name in ("dropout", "held_out_share", "removed_share")},
+    **{
+        name: {"ge": 0, "le": 0.9}
+        for name in ("dropout", "check_dropout", "held_out_share", "turned_away", "removed_share")
+    },
     **{name: {"ge": 0, "le": 1} for name in ("weight_decay", "crop_share", "retyped_share")},
     **{name: {"ge": 0, "le": 10**6} for name in ("tuned_words", "warm_up_steps", "seed")},
 }
 """Any other number must be above 0."""
-_PATHS = ("transformer", "warm_start")
+_PATHS = ("transformer", "warm_start", "checker", "check_from")
 
 
 def named(name: str) -> Recipe:
@@ -49,6 +55,7 @@ def for_fine_tuning(recipe: Recipe, card: Card) -> Recipe:
         epochs=3.0,
         batch_size=16,
         learning_rate=recipe.learning_rate / 10,
+        check_learning_rate=recipe.check_learning_rate / 5,
         warm_up_steps=10,
         crop_share=0.0,
         held_out_share=0.15,

@@ -1,6 +1,6 @@
 """One named recipe for each shipped checkpoint."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from caesar.model import architecture
 from caesar.model.network import Config
@@ -48,6 +48,35 @@ class Recipe:
     head_start: bool = True
     """`caesar` only: begin with like words already matched. Otherwise its attention is noise."""
 
+    passes: str = ""
+    """How much of each set of questions is in an epoch, such as `0.25,2`. Otherwise 1 of each."""
+    check_epochs: float = 2.0
+    check_learning_rate: float = 0.00015
+    checker: str = ""
+    """For a network that has one: the hub name or folder of the BERT that its checker starts as."""
+    check_from: str = ""
+    """A reader whose trained checker takes the place of this one's."""
+    turned_away: float = 0.07
+    """The most of the held-out questions that have an answer on which it may abstain."""
+    fitted_questions: int = 4_000
+    """The most held-out questions on which the chances are fitted. With 0 they stay as they are."""
+
+    @property
+    def for_the_checker(self) -> "Recipe":
+        """The second half of a run. Its weights are pretrained, so they get a gentle AdamW."""
+        return replace(
+            self,
+            epochs=self.check_epochs,
+            learning_rate=self.check_learning_rate,
+            batches_an_update=1,
+            muon=False,
+            decay_share=1.0,
+            weight_decay=0.01,
+            clip_norm=1.0,
+            removed_share=min(1.5 * self.removed_share, 0.9),
+            retyped_share=self.retyped_share / 2,
+        )
+
     @property
     def abstains(self) -> bool:
         return architecture(self.model.architecture).abstains
@@ -66,7 +95,7 @@ def _comparison(architecture: str) -> Recipe:
 
 RECIPES = {
     "caesar-context": Recipe(
-        Config("caesar_context", hidden=128),
+        Config("caesar_context", hidden=128, longest_answer=40, check_layers=6),
         epochs=1.0,
         batches_an_update=2,
         muon=True,
@@ -79,6 +108,7 @@ RECIPES = {
         removed_share=0.06,
         transformer="intfloat/e5-small-v2",
         warm_start="caesar-plus",
+        checker="cross-encoder/ms-marco-MiniLM-L6-v2",
     ),
     "caesar": Recipe(
         Config("caesar", hidden=200),

@@ -97,12 +97,29 @@ def without_answer(record: Record) -> Record:
     for gold in record.gold_texts:
         again = re.finditer(rf"(?<!\w){re.escape(gold)}(?!\w)", record.passage, re.IGNORECASE)
         places += [match.span() for match in again]
+    sentences = _sentences(record.passage)
+    stops = [*(start for start, _ in sentences[1:]), len(record.passage)]
     kept = [
-        record.passage[start:end]
-        for start, end in _sentences(record.passage)
+        record.passage[start:stop]  # with its line end, whose loss would give the row away
+        for (start, end), stop in zip(sentences, stops, strict=True)
         if not any(first < end and last > start for first, last in places)
     ]
-    return elsewhere(record, " ".join(kept)) if kept and places else record
+    return elsewhere(record, "".join(kept)) if kept and places else record
+
+
+def about_another(record: Record, other: Record) -> Record:
+    """A name in the question becomes one from `other`'s, of whom the passage says nothing."""
+    ours = [name for name in _names(record.question) if name in record.passage]
+    known = record.passage.lower()
+    theirs = [n for n in _names(other.question) if not any(w in known for w in n.lower().split())]
+    if not (ours and theirs):
+        return record
+    question = record.question.replace(ours[0], theirs[0])
+    return replace(record, question=question, golds=(), unanswerable=True)
+
+
+def _names(question: str) -> list[str]:
+    return re.findall(r"(?<= )[A-Z][a-z]{2,}(?: [A-Z][a-z]+)*\b", question)
 
 
 def elsewhere(record: Record, passage: str) -> Record:

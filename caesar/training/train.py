@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -16,11 +16,13 @@ from caesar.errors import InputError
 from caesar.model.caesar import Caesar
 from caesar.model.network import Network
 from caesar.reader import checkpoint
+from caesar.reader.backends.networks import NetworkBackend
 from caesar.reader.calibration import Calibration
 from caesar.reader.checkpoint import Card
 from caesar.reader.reader import Reader
 from caesar.system import devices
-from caesar.training import loop, pretrained
+from caesar.text import cleaning
+from caesar.training import check, labels, loop, pretrained
 from caesar.training.calibrate import calibrate
 from caesar.training.corpus import Corpus
 from caesar.training.recipes import Recipe
@@ -46,9 +48,11 @@ class Run:
     @property
     def state(self) -> RunState:
         """Named for all that decides the result, so that only the same run resumes from it."""
-        digest = hashlib.sha256(repr((self.recipe, self.lexicon.fingerprints)).encode())
-        if self.start_from:
-            digest.update(checkpoint.locate(self.start_from).read_bytes())
+        digest = hashlib.sha256(
+            repr((self.recipe, self.lexicon.fingerprints, cleaning.VERSION)).encode()
+        )
+        for lender in filter(None, (self.start_from, self.recipe.check_from)):
+            digest.update(checkpoint.locate(lender).read_bytes())
         for record in (record for data in self.data for record in data.records):
             digest.update(
                 repr(
@@ -57,7 +61,7 @@ class Run:
                         record.passage,
                         record.question,
                         record.golds,
-                        record.unanswerable,
+                        labels.kind(record),
                     )
                 ).encode()
             )
@@ -71,65 +75,86 @@ def train(
     tell: Callable[[str], None] = lambda notice: None,
 ) -> Card | None:
     """Train, calibrate and save. Of several processes, only the first reports and saves."""
-    corpus = Corpus([data.records for data in run.data], run.lexicon, run.recipe)
-    network, calibration = starting_point(run, corpus)
+    recipe = run.recipe
+    corpus = Corpus([data.records for data in run.data], run.lexicon, recipe)
+    network, earlier = starting_point(run, corpus)
     state, recorder = run.state, None
+    check_state = RunState(state.path.with_suffix(".check.state"))
+    curve = list(earlier.curve) if earlier else []
+    check_curve = earlier.data.get("check_curve", []) if earlier and network.checker else []
     with _processes(devices.choose(device)) as chosen:
         first = loop.place()[0] == 0
         if first:
-            for notice in _plan(run, corpus, chosen, state):
+            for notice in _plan(corpus, chosen, [state, check_state]):
                 tell(notice)
         if first and run.snapshots:
             names = ", ".join(data.name for data in run.data)
             recorder = Recorder(network.to(chosen), corpus, names, state, run.snapshots)
             report = recorder.before(report)
-        try:
-            curve = loop.fit(network, corpus, chosen, state, report)
-        except RuntimeError as error:
-            if not devices.is_out_of_memory(error):
-                raise
-            raise InputError(
-                "The GPU ran out of memory. Lower the batch size (--set batch_size=8) or use "
-                "--device cpu."
-            ) from error
+        with _within_memory():
+            if recipe.epochs:
+                curve = [
+                    each._asdict() for each in loop.fit(network, corpus, chosen, state, report)
+                ]
+            if network.checker and recipe.check_epochs:
+                if first:
+                    tell("Training the check.")
+                points = check.fit(network.checker, corpus, chosen, check_state, report)
+                check_curve = [each._asdict() for each in points]
+            elif recipe.check_from:
+                check_curve = checkpoint.card(recipe.check_from).data.get("check_curve", [])
     if not first:
         return None
 
-    tell("Fitting the confidence on the held-out articles.")
-    held_out = [example.record for example in corpus.held_out]
+    held_out = [record for records in corpus.held_out_records for record in records]
     card = Card(
         name=run.out.stem,
         config=network.config,
-        selector=run.recipe.selector,
-        summary_length=run.recipe.summary_length,
+        selector=recipe.selector,
+        summary_length=recipe.summary_length,
         parameters=sum(weight.numel() for weight in network.parameters()),
         fingerprints=run.lexicon.fingerprints,
-        calibration=calibration,
-        recipe=asdict(run.recipe),
+        calibration=earlier.calibration if earlier else Calibration(),
+        recipe=asdict(recipe),
         data={
             "name": ", ".join(data.name for data in run.data),
-            "training_questions": len(corpus.training),
+            "training_questions": len(corpus.training_records),
             "held_out_questions": len(held_out),
             "held_out_articles": sorted({record.title for record in held_out} - {""}),
-            "fine_tuned_from": run.start_from and checkpoint.card(run.start_from).name,
+            "fine_tuned_from": earlier and earlier.name,
+            "check_curve": check_curve,
         },
-        curve=[point._asdict() for point in curve],
+        curve=curve,
     )
-    reader = Reader(card, network.half().float(), run.lexicon, chosen)  # as it will be stored
-    others = [example.record for example in corpus.training]
-    card = replace(card, calibration=calibrate(reader, corpus.held_out_records, others))
+    checkpoint.round_as_stored(network)
+    if recipe.fitted_questions:
+        tell("Fitting the chances on the held-out articles.")
+        reader = Reader(NetworkBackend(card, network, run.lexicon, chosen), run.lexicon)
+        card = replace(card, calibration=calibrate(reader, corpus))
     checkpoint.save(run.out, card, network)
     if recorder:
         recorder.finish()
-    state.path.unlink()
+    for each in (state, check_state):
+        each.path.unlink(missing_ok=True)
     return card
 
 
 def outcome(card: Card) -> str:
     """The held-out score of the weights that were kept, and of those that the run began with."""
-    if not card.recipe["keep_best"]:
-        return f"with held-out F1 {card.curve[-1]['f1']:.1f}."
-    before, best = card.curve[0], max(card.curve, key=lambda point: point["f1"])
+    recipe, said = card.recipe, []
+    if recipe["epochs"]:
+        said.append(_outcome(card.curve, recipe["keep_best"]))
+    if card.config.check_layers and recipe["check_epochs"]:
+        said.append(f"Its check ends {_outcome(card.data['check_curve'], recipe['keep_best'])}")
+    return " ".join(
+        said if recipe["epochs"] else ["with its first three stages as they were.", *said]
+    )
+
+
+def _outcome(curve: Sequence[Mapping[str, float]], keep_best: bool) -> str:
+    if not keep_best:
+        return f"with held-out F1 {curve[-1]['f1']:.1f}."
+    before, best = curve[0], max(curve, key=lambda point: point["f1"])
     if best is before:
         return (
             f"with the weights that it began with: no step raised held-out F1 above "
@@ -141,7 +166,10 @@ def outcome(card: Card) -> str:
     )
 
 
-def starting_point(run: Run, corpus: Corpus) -> tuple[Network, Calibration]:
+def starting_point(run: Run, corpus: Corpus) -> tuple[Network, Card | None]:
+    """The network to train, and the card of any reader that it is fine-tuned from."""
+    if not (run.recipe.epochs or run.start_from):
+        raise InputError("With epochs=0 nothing would be trained. Use --from, or more epochs.")
     torch.manual_seed(run.recipe.seed)
     network = model.build(run.recipe.model)
     if isinstance(network, Caesar) and not run.recipe.head_start:
@@ -150,29 +178,55 @@ def starting_point(run: Run, corpus: Corpus) -> tuple[Network, Calibration]:
         sample = corpus.training[:: len(corpus.training) // _STANDARDISED_ON + 1]
         texts = [text.words.split(" ") for e in sample for text in (e.passage, e.question)]
         pretrained.fill(network.transformer, run.recipe.transformer, texts)
-    if not (lender := run.start_from or run.recipe.warm_start):
-        return network, Calibration()
-    card, trained = checkpoint.load(lender, run.lexicon)
+    card, lent = None, {}
+    if lender := run.start_from or run.recipe.warm_start:
+        card, trained = checkpoint.load(lender, run.lexicon)
+        lent = trained.state_dict()
+    if network.checker:
+        if run.recipe.check_from:
+            giver = checkpoint.load(run.recipe.check_from, run.lexicon)[1].checker
+            if not giver:
+                raise InputError(f"{run.recipe.check_from} has no check. Name a reader that has.")
+            lent |= giver.state_dict(prefix="checker.")
+        elif not (card and card.config.check_layers):
+            pretrained.fill_checker(network.checker, run.recipe.checker)
+            lent |= network.checker.state_dict(prefix="checker.")
+    else:
+        lent = {name: value for name, value in lent.items() if not name.startswith("checker.")}
     try:
-        network.load_state_dict(trained.state_dict(), strict=bool(run.start_from))
+        network.load_state_dict(lent, strict=bool(run.start_from))
     except RuntimeError as error:
         raise InputError(
-            f"The weights of {card.name} do not fit this network. When fine-tuning, leave the "
-            "architecture and its sizes as they are. To train from nothing, use --set warm_start=."
+            f"The weights of {card.name if card else run.recipe.check_from} do not fit this "
+            "network. When fine-tuning, leave the architecture and its sizes as they are. To train "
+            "from nothing, use --set warm_start=."
         ) from error
-    return network, card.calibration if run.start_from else Calibration()
+    if network.transformer:  # so that it learns from the vectors that it will be given later
+        checkpoint.round_as_stored(network)
+    return network, card if run.start_from else None
 
 
-def _plan(run: Run, corpus: Corpus, device: torch.device, state: RunState) -> Iterator[str]:
-    used = len(corpus.training) + len(corpus.held_out)
-    if left_out := sum(len(data.records) for data in run.data) - used:
-        yield f"Left out {left_out:,} questions that have no gold answer in their passage."
+def _plan(corpus: Corpus, device: torch.device, states: Sequence[RunState]) -> Iterator[str]:
+    if corpus.left_out:
+        yield f"Left out {corpus.left_out:,} questions that have no gold answer in their passage."
     yield (
-        f"Training on {len(corpus.training):,} questions, with {len(corpus.held_out):,} held out, "
-        f"on {device}."
+        f"Training on {len(corpus.training_records):,} questions, with "
+        f"{sum(map(len, corpus.held_out_records)):,} held out, on {device}."
     )
-    if state.path.exists():
-        yield f"Resuming from {state.path}."
+    yield from (f"Resuming from {state.path}." for state in states if state.path.exists())
+
+
+@contextmanager
+def _within_memory() -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        if not devices.is_out_of_memory(error):
+            raise
+        raise InputError(
+            "The GPU ran out of memory. Lower the batch size (--set batch_size=8) or use "
+            "--device cpu."
+        ) from error
 
 
 @contextmanager

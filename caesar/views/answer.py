@@ -1,4 +1,4 @@
-"""The answer and how far to trust it, in plain words, and the spans that came next."""
+"""The reply and how far to trust it, in plain words, and the spans that came next."""
 
 import math
 from collections.abc import Sequence
@@ -8,6 +8,7 @@ from caesar.views import markup
 from caesar.views.passage import Offsets
 
 NOT_SAID = "The passage does not seem to say"
+CANNOT_SUMMARISE = "It cannot summarise or write"
 
 _VERDICTS = (
     (0.8, "Very likely right"),
@@ -21,28 +22,49 @@ _IN_A_SENTENCE = 25  # tokens on each side of an answer
 
 
 def verdict(reading: Reading) -> str:
-    if reading.doubtful:
-        return "Do not rely on this"
+    """`reply.chance` in words."""
     if not reading.info.calibrated:
         return "Its chance of being right is not measured"
-    return next(words for least, words in _VERDICTS if round(reading.confidence, 2) >= least)
+    if reading.doubtful and not reading.abstains:
+        return "Do not rely on this"
+    return next(words for least, words in _VERDICTS if round(reading.reply.chance, 2) >= least)
+
+
+def headline(reading: Reading) -> str:
+    """What a reply that is not a quotation says, in words. Empty for a quotation."""
+    if reading.abstains:
+        return CANNOT_SUMMARISE if _is_request(reading) else NOT_SAID
+    return "" if reading.reply.kind == "quote" else reading.reply.text.capitalize()
 
 
 def quotation(reading: Reading, small: bool = False) -> str:
-    """The answer as every page shows it. A reader that abstains says so first."""
-    template = """{% if reading.abstains %}<div class="not-said{{ ' small' if small }}"
-        >{{ not_said }}</div><div class="best-guess">Best guess: <span class="answer-text"
-          dir="auto">{{ reading.answer.text }}</span></div>
+    """The reply as every page shows it. The words quoted follow a yes, a no or a "not said"."""
+    template = """{% if headline %}<div class="{{ 'not-said' if reading.abstains else 'yes-or-no'
+        }}{{ ' small' if small }}">{{ headline }}</div>{% if not is_request %}<div
+        class="best-guess">{{ "Best guess:" if reading.abstains else "Going by:" }} <span
+          class="answer-text" dir="auto">{{ reading.answer.text }}</span></div>{% endif %}
         {%- else %}<div class="answer-text{{ ' long' if small or long }}"
           dir="auto">{{ reading.answer.text }}</div>{% endif %}"""
-    long = len(reading.answer.text) > _LONG_ANSWER
-    return markup.render(template, reading=reading, not_said=NOT_SAID, small=small, long=long)
+    return markup.render(
+        template,
+        reading=reading,
+        headline=headline(reading),
+        is_request=_is_request(reading),
+        small=small,
+        long=len(reading.answer.text) > _LONG_ANSWER,
+    )
 
 
 def plainly(reading: Reading) -> str:
     """`quotation` in one line, for a label."""
     quoted = f"“{reading.answer.text}”"
-    return f"does not seem to say (best guess {quoted})" if reading.abstains else quoted
+    if reading.abstains:
+        return f"does not seem to say (best guess {quoted})"
+    return quoted if reading.reply.kind == "quote" else f"{reading.reply.text} ({quoted})"
+
+
+def _is_request(reading: Reading) -> bool:
+    return any(notice.kind == "request" for notice in reading.notices)
 
 
 def excerpt(reading: Reading, within: range, around: int) -> str:
@@ -60,23 +82,24 @@ def excerpt(reading: Reading, within: range, around: int) -> str:
 
 
 def card(reading: Reading, gold: Sequence[str] = ()) -> str:
-    """The answer, its verdict, any gold answers, and the notices that bear on trusting it."""
+    """The reply, its chance, any gold answers, and all that bears on trusting it."""
     return markup.render(
         """<div class="answer-card{{ ' doubtful' if reading.doubtful }}" role="status">
           <div class="quotation">
             {% if not reading.abstains %}<div class="eyebrow">
               {{- "Nearest quotation" if reading.doubtful else "Answer" }}</div>{% endif %}
             {{ quotation | safe }}
+            {% if reading.reply.rival %}<div class="best-guess">Or perhaps: <span class="rival"
+              dir="auto">{{ reading.reply.rival.text }}</span></div>{% endif %}
             {% if gold %}<div class="gold-answers">Gold answer:
               {% for text in gold %}<span class="mark gold">{{ text }}</span> {% endfor %}
             </div>{% endif %}
           </div>
-          <div class="trust">
-            {% if not reading.abstains %}<div class="verdict">{{ verdict }}</div>{% endif %}
-            {% for share, meaning in meters %}<div class="meter">
-              {{ bar(share) }}<span><b>{{ share | percent }}</b> {{ meaning }}</span>
-            </div>{% endfor %}
-          </div>
+          {% if meaning %}<div class="trust"><div class="verdict">{{ verdict }}</div>
+            <div class="meter">{{ bar(reading.reply.chance) }}<span>
+              <b>{{ reading.reply.chance | percent }}</b> {{ meaning }}</span></div>
+          </div>{% endif %}
+          {% if overruled %}<p class="note overruled">{{ overruled }}</p>{% endif %}
           {{ evidence | safe }}
           {% for notice in grave %}<div class="message warning">{{ notice }}</div>{% endfor %}
         </div>""",
@@ -84,28 +107,36 @@ def card(reading: Reading, gold: Sequence[str] = ()) -> str:
         quotation=quotation(reading),
         gold=list(dict.fromkeys(gold)),
         verdict=verdict(reading),
-        meters=_meters(reading),
+        meaning=_meaning(reading),
+        overruled=overruled(reading),
         evidence=_evidence(reading),
         grave=grave_notices(reading),
     )
 
 
-def _meters(reading: Reading) -> list[tuple[float, str]]:
-    info, this = reading.info, "the guess" if reading.abstains else "this"
-    if not info.calibrated:
-        held = [(reading.answerable, "is the model’s own probability of an answer")]
-        return [*held * info.can_abstain, (reading.confidence, "is its probability for this span")]
-    holds = "holds the answer" if info.can_abstain else "is on the subject"
-    return [
-        (reading.answerable, f"chance that the passage {holds}"),
-        (reading.confidence, f"chance, if so, that {this} is exactly right"),
-    ]
+def overruled(reading: Reading) -> str:
+    """A sentence if the check preferred another span to the pointer's, and otherwise nothing."""
+    if reading.pointed == reading.answer or _is_request(reading):
+        return ""
+    chosen = " ".join(reading.pointed.text.split())
+    return f"The pointer (stage 3) chose “{chosen}”. The check (stage 4) overruled it."
+
+
+def _meaning(reading: Reading) -> str:
+    """What the percentage is. Empty where the question is of a kind that was not measured."""
+    if {notice.kind for notice in reading.notices} & {"request", "no words"}:
+        return ""
+    if not reading.info.calibrated:
+        return "is the model’s own probability"
+    if reading.abstains:
+        return "chance that it really does not say"
+    return "chance that this is right"
 
 
 def _evidence(reading: Reading) -> str:
     """The answer in its own sentence, where the key sentence might be taken for that."""
     own = reading.sentences_at(reading.answer.start, reading.answer.end)
-    if reading.selector is None or reading.key_sentence in own:
+    if reading.selector is None or reading.key_sentence in own or reading.abstains:
         return ""
     tokens = range(reading.sentences[own[0]].tokens.start, reading.sentences[own[-1]].tokens.stop)
     template = """<div class="own-sentence">{{ excerpt | safe }}
@@ -127,21 +158,22 @@ def routine_notices(reading: Reading) -> list[str]:
 
 
 def working(reading: Reading) -> str:
-    """How the answer's probability follows from its ends. Empty if spans are scored whole."""
-    span, tokens, inside = reading.answer, reading.window_tokens, reading.answer_rows
+    """How the pointer's choice follows from its ends. Empty if spans are scored whole."""
+    span, tokens = reading.pointed, reading.window_tokens
+    inside = reading.rows_at(span.start, span.end)
     start, end = reading.start_probabilities[inside[0]], reading.end_probabilities[inside[-1]]
     if not math.isclose(start * end, span.probability, rel_tol=1e-3):
         return ""
     return (
-        f"Here the chance of starting at “{tokens[inside[0]].word}” ({markup.percent(start)}), "
-        f"times that of ending at “{tokens[inside[-1]].word}” ({markup.percent(end)}), gives the "
-        f"span {markup.percent(span.probability)}."
+        f"Here the probability of starting at “{tokens[inside[0]].word}” "
+        f"({markup.percent(start)}), times that of ending at “{tokens[inside[-1]].word}” "
+        f"({markup.percent(end)}), gives the span {markup.percent(span.probability)}."
     )
 
 
 def best_spans(reading: Reading, gold: Offsets | None = None) -> str:
     """The five most probable spans."""
-    spans = [reading.answer, *reading.alternatives][:_SPANS_LISTED]
+    spans = sorted([reading.answer, *reading.alternatives], key=lambda span: -span.probability)
     return markup.render(
         """<ol class="ranking spans">{% for span in spans %}<li{% if loop.first %}
           style="--colour:var(--answer)"{% endif %}>
@@ -151,6 +183,6 @@ def best_spans(reading: Reading, gold: Offsets | None = None) -> str:
               style="--colour:var(--gold)"></span>{% endif %}</span>
           {{ bar(span.probability) }}<span class="score">{{ span.probability | percent }}</span>
         </li>{% endfor %}</ol>""",
-        spans=spans,
+        spans=spans[:_SPANS_LISTED],
         gold=gold,
     )

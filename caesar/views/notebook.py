@@ -13,6 +13,7 @@ from caesar.analysis.slicing import comparing, slices
 from caesar.analysis.slicing.results import Filter, Results
 from caesar.reading import Reading
 from caesar.views import markup, palette
+from caesar.views.answer import headline, overruled
 from caesar.views.charts.token_axis import TokenAxis, band
 
 _AROUND = 1_500  # characters of a long passage, on each side of the answer
@@ -40,10 +41,10 @@ def reading(found: Reading) -> str:
     return markup.render(
         """<div style="max-width:58em">
         <p><i>{{ r.question }}</i></p>
-        <p>{% if r.abstains %}The passage does not seem to say. Best guess: {% endif %}
-          <b style="font-size:1.3em">{{ r.answer.text }}</b> &nbsp; {{ r.reader }},
-          {{ "confidence" if r.info.calibrated else "own probability" }}
-          {{ r.confidence | percent }}</p>
+        <p>{% if headline %}{{ headline }}. {{ "Best guess:" if r.abstains else "Going by:" }}
+          {% endif %}<b style="font-size:1.3em">{{ r.answer.text }}</b> &nbsp; {{ r.reader }},
+          {{ "chance of being right" if r.info.calibrated else "own probability" }}
+          {{ r.reply.chance | percent }} {{ overruled }}</p>
         <p style="white-space:pre-wrap;line-height:1.7">{{ "… " if cut[0] }}
         {%- for text, is_answer, is_key in parts %}{% if is_answer %}<mark style="color:inherit; {#
           #}background:{{ green }}"><b>{{ text }}</b></mark>{% elif is_key %}<span {#
@@ -55,6 +56,8 @@ def reading(found: Reading) -> str:
         <img alt="{{ caption }}" style="max-width:100%" src="data:image/svg+xml;base64,{{ svg }}">
         </div>""",
         r=found,
+        headline=headline(found),
+        overruled=overruled(found),
         parts=[
             (passage[a:b], answer.start <= a < answer.end, a in keyed) for a, b in pairwise(edges)
         ],

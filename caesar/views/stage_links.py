@@ -9,7 +9,7 @@ from caesar.reading import Reading
 from caesar.views import markup, palette
 from caesar.views.charts.token_axis import band
 
-Stage = Literal["summariser", "attention", "pointer"]
+Stage = Literal["summariser", "attention", "pointer", "check"]
 
 _COLUMNS = 20
 _ROWS = 8
@@ -17,12 +17,15 @@ _ROWS = 8
 
 def html(reading: Reading, titles: Mapping[Stage, str], key: str) -> str:
     """A tile for each stage in `titles`. It links to the element whose id is `KEY-STAGE`."""
-    pictures = {"summariser": _scores, "attention": _attention, "pointer": _ends}
+    pictures = {"summariser": _scores, "attention": _attention, "pointer": _ends, "check": _weights}
     best = f"{reading.key_sentence + 1:,} of {len(reading.sentences):,}"
     captions = {
         "summariser": f"sentence {best} fits best",
         "attention": "word against word",
         "pointer": "where it starts and ends",
+        "check": "it overruled the pointer"
+        if reading.pointed != reading.answer
+        else "does it really answer?",
     }
     return markup.render(
         """<nav class="stage-links" aria-label="The stages of this reading">
@@ -76,3 +79,12 @@ def _ends(reading: Reading) -> Iterator[str]:
     for column, (start, end) in enumerate(heights.tolist()):
         yield _bar(column, len(heights), 0.5 - start, start, palette.START)
         yield _bar(column, len(heights), 0.5, end, palette.END)
+
+
+def _weights(reading: Reading) -> Iterator[str]:
+    assert reading.check
+    weights = reading.check.weights
+    shown = band(int(np.argmax(weights)), len(weights), _COLUMNS)
+    for column, index in enumerate(shown):
+        height = max(weights[index] / max(*weights, 1e-9), 0.04)
+        yield _bar(column, len(shown), 1 - height, height, palette.ATTENTION)

@@ -11,6 +11,7 @@ from caesar.analysis.slicing import slices, thresholds
 from caesar.analysis.slicing.results import Filter, Results
 from caesar.data import loading, predictions, scoring
 from caesar.data.records import DataSet, GoldAnswer, Record
+from caesar.reading import Reply
 
 PASSAGE = "The mill has nine wheels. The ferry has nine red seats. Oda Venn built both in 1874."
 SEATS = Record("a", PASSAGE, "How many seats?", (GoldAnswer("nine red", 40),))
@@ -112,7 +113,7 @@ def test_such_an_analysis_is_saved_and_exported_whole(squad2):
 
 
 def test_a_reader_declines_only_where_it_is_allowed_to(reader):
-    reading = replace(reader.read(PASSAGE, NONE.question), abstains=True)
+    reading = replace(reader.read(PASSAGE, NONE.question), reply=Reply("none", "", None, None, 0.9))
     blames = [outcomes.of_reading(r, reading, True)[0].blame for r in (NONE, SEATS)]
     assert blames == [None, "declined"]
     assert outcomes.of_reading(NONE, reading, False)[0].blame == "answered"

@@ -7,6 +7,7 @@ import caesar
 from caesar import InputError
 from caesar.data import scoring
 from caesar.data.records import GoldAnswer, Record
+from caesar.reading import Reply
 
 PASSAGE = "A red kiln stood by the mill."
 ROWS = [
@@ -96,7 +97,10 @@ def test_evaluate_declines_only_when_asked_to(command, monkeypatch, tmp_path):
     stream = caesar.Reader.stream
 
     def doubting(self, pairs, **options):
-        return (replace(r, abstains="d?" in r.question) for r in stream(self, pairs, **options))
+        return (
+            replace(r, reply=Reply("none", "", None, None, 0.9)) if "d?" in r.question else r
+            for r in stream(self, pairs, **options)
+        )
 
     monkeypatch.setattr(caesar.Reader, "stream", doubting)
     (data := tmp_path / "data.json").write_text(json.dumps(ROWS), "utf-8")

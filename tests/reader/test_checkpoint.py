@@ -56,7 +56,7 @@ def test_a_checkpoint_that_is_cut_short_is_refused(tmp_path, kept):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"version": 3}, r"format 3.*Upgrade CAESAR"),
+        ({"version": 4}, r"format 4.*Upgrade CAESAR"),
         ({"config": {"architecture": "later"}}, r"no architecture 'later'.*upgrade CAESAR"),
         ({"config": {"architecture": "caesar", "hidden": "wide"}}, "damaged"),
         ({"config": None}, "damaged"),

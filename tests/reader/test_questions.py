@@ -9,6 +9,8 @@ from caesar.reader import questions
         "Was the hospital closed when the flood came?",
         "So did it close?",
         "It closed, right?",
+        "lunch included?",
+        "dogs ok",
         "Won't it close?",
         "Must I pay?",
         "Did the mill burn down?",

@@ -5,6 +5,7 @@ import torch
 
 from caesar import InputError, Reader
 from caesar.reader import checkpoint
+from caesar.reader.backends.networks import NetworkBackend
 from caesar.system import devices
 
 PAIRS = [(f"The mill opened in {year}.", "When did it open?") for year in range(1900, 1905)]
@@ -69,7 +70,7 @@ def test_a_gpu_that_is_full_at_loading_is_one_line(reader, lexicon):
     card, network = checkpoint.load(reader.name, lexicon)
     network.to = full
     with pytest.raises(InputError, match=r"does not fit .* on cuda\. Use the device cpu"):
-        Reader(card, network, lexicon, torch.device("cuda"))
+        NetworkBackend(card, network, lexicon, torch.device("cuda"))
 
 
 def test_threads_take_turns_on_mps():
@@ -91,7 +92,7 @@ def test_out_of_memory_gives_the_same_answers_and_says_so(reader, lexicon, room,
 
     network.register_forward_pre_hook(run_out)
     stand_in = torch.device("cpu:0")  # for a GPU: it is not the device that is fallen back on
-    readings = Reader(card, network, lexicon, stand_in).read_many(PAIRS)
+    readings = Reader.over(NetworkBackend(card, network, lexicon, stand_in)).read_many(PAIRS)
     for reading, usual in zip(readings, reader.read_many(PAIRS), strict=True):
         assert reading.answer.text == usual.answer.text
         assert "ran out of memory" in reading.notices[-1] and told in reading.notices[-1]

@@ -190,12 +190,13 @@ def test_a_tiny_context_reader_learns_to_abstain_from_two_files_and_fine_tunes(
     absent = {"question": "Who has the violin?", "answer": "", "is_impossible": True}
     Path("none.json").write_text(json.dumps([row | absent for row in rows[::2]]), "utf-8")
     settings = [f"transformer={tiny_bert}", "context_size=32", "context_layers=1", "warm_start="]
+    settings += [f"checker={tiny_bert}", "check_layers=1", "check_learning_rate=0.003"]
     settings += ["hidden=16", "epochs=4", "learning_rate=0.01", "warm_up_steps=5", "batch_size=16"]
     arguments = ["train", "caesar-context", "--data", toy_file, "--data", "none.json"]
     assert command(*arguments, *(f"--set={each}" for each in settings), "--out", "first")[0] == 0
     assert checkpoint.card(Path("first")).data["name"] == "toy.json, none.json"
     status, out, _ = command(*arguments, "--from", "first", "--set", "epochs=0.2", "--out", "next")
-    assert status == 0 and "held-out F1" in out
+    assert status == 0 and "held-out F1" in out and "Its check ends" in out
 
     passage = "The boat belongs to Hugo. The piano belongs to Ann. The truck belongs to Bob."
     for name in ("first", "next"):

@@ -4,7 +4,7 @@ from html.parser import HTMLParser
 import pytest
 
 from caesar import Reader
-from caesar.reading import Span
+from caesar.reading import Reply, Span
 
 
 @pytest.fixture(scope="session")
@@ -14,7 +14,8 @@ def answered():
 
     def read(passage, start, end, question="What is there?", **options):
         reading = reader.read(passage, question, **options)
-        return replace(reading, answer=Span(passage[start:end], start, end, 0.5))
+        reply = Reply("quote", passage[start:end], start, end, 0.5)
+        return replace(reading, reply=reply, answer=Span(reply.text, start, end, 0.5))
 
     return read
 

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -7,21 +8,21 @@ from caesar.views import answer, markup
 
 
 @pytest.mark.parametrize(
-    ("confidence", "answerable", "words"),
+    ("chance", "words"),
     [
-        (0.9, 0.9, "Very likely right"),
-        (0.7, 0.9, "Probably right"),
-        (0.5, 0.9, "Could go either way"),
-        (0.1, 0.9, "Little more than a guess"),
-        (0.9, 0.2, "Do not rely on this"),
+        (0.9, "Very likely right"),
+        (0.7, "Probably right"),
+        (0.5, "Could go either way"),
+        (0.38, "Little more than a guess"),
     ],
 )
-def test_confidence_is_put_in_plain_words(answered, parsed, confidence, answerable, words):
+def test_the_verdict_is_the_replys_one_chance_in_words(answered, parsed, chance, words):
     reading = replace(
-        answered("It is <east>.", 6, 12), confidence=confidence, answerable=answerable, notices=()
+        answered("It is <east>.", 6, 12), confidence=0.62, answerable=0.61, notices=()
     )
-    page = parsed(answer.card(reading))
+    page = parsed(answer.card(replace(reading, reply=replace(reading.reply, chance=chance))))
     assert (page.texts("answer-text"), page.texts("verdict")) == (["<east>"], [words])
+    assert re.findall(r"\d+%", page.text) == [f"{chance:.0%}"]
 
 
 def test_each_notice_is_shown_once_and_the_grave_ones_beside_the_answer(paper_reader, parsed):
@@ -45,8 +46,8 @@ def test_the_answers_probability_is_worked_out_from_its_ends(answered):
         end_probabilities=np.array([0, 0.3, 0.625, 0.075]),
     )
     assert answer.working(reading) == (
-        "Here the chance of starting at “Oda” (80%), times that of ending at “Venn” (62%), gives "
-        "the span 50%."
+        "Here the probability of starting at “Oda” (80%), times that of ending at “Venn” (62%), "
+        "gives the span 50%."
     )
     scored_whole = replace(reading, answer=replace(reading.answer, probability=0.6))
     assert answer.working(scored_whole) == ""

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from caesar.reading import Span
+from caesar.reading import Reply, Span
 from caesar.views import comparison
 
 PASSAGE = "The mill has nine <b>wheels</b>. The ferry has nine seats."
@@ -32,7 +32,7 @@ def test_readers_are_grouped_by_the_place_that_they_quote(answering):
     ]
     assert comparison.agreement(readings) == "3 readers give 2 different answers"
     assert comparison.agreement(found[0].readings) == "All 2 readers give the same answer"
-    readings["a"] = replace(readings["a"], abstains=True)
+    readings["a"] = replace(readings["a"], reply=Reply("none", "", None, None, 0.9))
     assert comparison.agreement(readings) == "1 of 3 readers finds no answer, and the rest agree"
 
 

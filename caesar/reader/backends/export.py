@@ -114,6 +114,9 @@ def main() -> None:
             passage, question = (transformer(text.mask.long()) for text in texts)
             context = passage, question
             write("transformer", transformer, graphs.read_pieces, {"pieces": texts[0].mask.long()})
+        if checker := network.checker:
+            pair = checker.pair([(["who"] * 4, ["word"] * 11)] * 3)
+            write("checker", checker, graphs.read_pair, graphs.pair_inputs(pair))
         given = graphs.inputs(Batch(texts[0], texts[1], context=context))
         write(network.config.architecture, network, graphs.read_batch, given)
 

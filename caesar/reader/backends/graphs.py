@@ -16,12 +16,14 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from caesar.model.checker import Finding, Pair
 from caesar.model.network import Attention, Batch, Network, Output, Words
 from caesar.paths import ASSETS
 
 SHIPPED = ASSETS / "graphs"
 
 Named = dict[str, Tensor]
+_PAIR = ("pieces.numbers", "pieces.sides", "words.firsts", "words.lasts")  # each after its axis
 _TEXTS = ("passage", "question")
 
 
@@ -32,6 +34,9 @@ def speed_up(network: Network) -> None:
     if transformer := network.transformer:
         layers = Graph("transformer", transformer, partial(read_pieces, transformer.forward))
         vars(transformer)["forward"] = lambda pieces: layers({"pieces": pieces})["states"]
+    if checker := network.checker:
+        check = Graph("checker", checker, partial(read_pair, checker.forward))
+        vars(checker)["forward"] = lambda pair: Finding(**check(pair_inputs(pair)))
     plain = network.forward
     graph = Graph(network.config.architecture, network, partial(read_batch, plain))
     vars(network)["forward"] = lambda batch: (
@@ -114,6 +119,14 @@ def _run(session: Any, given: Named) -> Named:
 
 def read_pieces(forward: Callable[[Tensor], Tensor], given: Named) -> Named:
     return {"states": forward(given["pieces"])}
+
+
+def read_pair(forward: Callable[[Pair], Finding], given: Named) -> Named:
+    return forward(Pair(*(given[name] for name in _PAIR)))._asdict()
+
+
+def pair_inputs(pair: Pair) -> Named:
+    return dict(zip(_PAIR, pair, strict=True))
 
 
 def read_batch(forward: Callable[[Batch], Output], given: Named) -> Named:

@@ -237,7 +237,7 @@ class TransformerBackend(Backend):
                 values.start[window.null] + values.end[window.null] for window, values in seen
             )
             lead = float(null - logits[0, spans[0].first] - logits[1, spans[0].last])
-            result = replace(result, no_answer=float(1 + np.tanh(lead / 2)) / 2, abstains=lead > 0)
+            result = replace(result, no_answer=float(1 + np.tanh(lead / 2)) / 2)
         notices = dict.fromkeys([*told, *(notice for each in ran for notice in each.notices)])
         return replace(result, trace=_trace(seen, len(job.window)), notices=list(notices))
 

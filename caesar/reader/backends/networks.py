@@ -14,16 +14,18 @@ from caesar.model import architecture
 from caesar.model.network import Batch, Network
 from caesar.model.spans import best_spans
 from caesar.model.transformer import Transformer
-from caesar.reader.backend import SPANS, Backend, Job, Result
+from caesar.reader.backend import SPANS, Backend, Checked, Job, Result
 from caesar.reader.backends import graphs
 from caesar.reader.backends.placement import Placement, array
 from caesar.reader.checkpoint import Card
 from caesar.reader.document import Document
+from caesar.reader.summariser import Window
 from caesar.reading import Array, ReaderInfo
 from caesar.words.lexicon import Lexicon, pad, pad_vectors
 from caesar.words.vectors import fold
 
 _WIDTH_STEP = 8  # a CPU compiles kernels for each new shape, so few shapes are quicker
+_CHECK_COST = 4  # a word takes the checker more memory, so its batches are this much smaller
 _WORDS_KEPT = 40_000  # with their vectors, which take about 60 MB
 
 
@@ -38,6 +40,7 @@ def describe(card: Card) -> ReaderInfo:
         card.config.longest_answer,
         calibrated=True,
         can_abstain=architecture(card.config.architecture).abstains,
+        checks=bool(card.config.check_layers),
         word_vectors=True,
         pointer=card.config.architecture.startswith("caesar"),
         flattens=True,
@@ -49,6 +52,7 @@ class NetworkBackend(Backend):
         self, card: Card, network: Network, lexicon: Lexicon, device: torch.device
     ) -> None:
         self.info, self.device, self.lexicon = describe(card), str(device), lexicon
+        self.card, self.calibration, self.settings = card, card.calibration, card.config
         self._placement = Placement(network, device, graphs.speed_up)
 
     def run(self, jobs: Sequence[Job], trace: bool, flatten: bool) -> list[Result]:
@@ -59,6 +63,14 @@ class NetworkBackend(Backend):
             replace(result, device=device, notices=notices)
             for result, device, notices in self._placement.run(forward, jobs, sizes, trace)
         ]
+
+    def check(self, jobs: Sequence[Job], excerpts: Sequence[Window]) -> list[Checked]:
+        texts = [
+            (_folded(job.question), _folded(job.passage, job.window[rows]))
+            for job, rows in zip(jobs, excerpts, strict=True)
+        ]
+        sizes = [_CHECK_COST * (len(question) + len(excerpt)) for question, excerpt in texts]
+        return [ran.value for ran in self._placement.run(_check, texts, sizes, False)]
 
     def weights(self) -> Mapping[str, Array]:
         return self._placement.weights()
@@ -109,11 +121,23 @@ class NetworkBackend(Backend):
         return results
 
 
+@torch.inference_mode()
+def _check(
+    network: Network, device: torch.device, texts: Sequence[tuple[Sequence[str], Sequence[str]]]
+) -> list[Checked]:
+    assert network.checker
+    start, end, verdicts = (array(x.exp()) for x in network.checker(network.checker.pair(texts)))
+    return [
+        Checked(start[row, : len(excerpt)], end[row, : len(excerpt)], verdicts[row])
+        for row, (_, excerpt) in enumerate(texts)
+    ]
+
+
 def _context(network: Network, jobs: Sequence[Job], multiple: int) -> tuple[Tensor, Tensor] | None:
     if not (transformer := network.transformer):
         return None
     texts = [_folded(job.passage, job.window) for job in jobs]
-    texts += [_folded(job.question, range(len(job.question.tokens))) for job in jobs]
+    texts += [_folded(job.question) for job in jobs]
     kept = {words: _kept(transformer, words) for words in texts}
     with ExitStack() as claims:
         for words in sorted(kept):  # one order for all, so that no two threads wait for each other
@@ -138,5 +162,6 @@ class _Box:
 _kept = cached(LRUCache(_WORDS_KEPT, lambda box: box.words), condition=threading.Condition())(_Box)
 
 
-def _folded(text: Document, indexes: Iterable[int]) -> tuple[str, ...]:
-    return tuple(fold(text.tokens[index].word) for index in indexes)
+def _folded(text: Document, indexes: Iterable[int] | None = None) -> tuple[str, ...]:
+    tokens = text.tokens if indexes is None else (text.tokens[index] for index in indexes)
+    return tuple(fold(token.word) for token in tokens)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from caesar.reading import Reading
 from caesar.ui.widgets import chart, live, mechanisms, say
-from caesar.views import answer, stage_links
+from caesar.views import answer, check, stage_links
 from caesar.views.charts import sentences, token_charts
 from caesar.views.charts.token_charts import GRIDS
 from caesar.views.passage import Offsets
@@ -19,7 +19,12 @@ _SELECTORS = {
 
 def show(reading: Reading, key: str, gold: Offsets | None = None) -> None:
     titles = _titles(reading)
-    sections = {"summariser": _summariser, "attention": _attention, "pointer": _pointer}
+    sections = {
+        "summariser": _summariser,
+        "attention": _attention,
+        "pointer": _pointer,
+        "check": _check,
+    }
     for number, (stage, title) in enumerate(titles.items(), 1):
         eyebrow = f"Stage {number} of {len(titles)}" if len(titles) > 1 else ""
         say.section(title, _lead(reading, stage), eyebrow, anchor=f"{key}-{stage}")
@@ -37,6 +42,8 @@ def _titles(reading: Reading) -> dict[Stage, str]:
     if any(getattr(reading, grid) is not None for grid in GRIDS):
         titles["attention"] = "Coattention" if _both_ways(reading) else "Attention"
     titles["pointer"] = "Pointer" if reading.info.pointer else "Choosing the answer"
+    if reading.check:
+        titles["check"] = "Check"
     return titles
 
 
@@ -64,10 +71,16 @@ def _lead(reading: Reading, stage: Stage) -> str:
             if _both_ways(reading)
             else "This reader matches question and passage word against word, one way only. "
         ) + "This shows where the model looked, not why it answered. The box is the answer."
+    if stage == "check":
+        return (
+            "The pointer must point somewhere, so a small transformer takes a second look. It "
+            "reads the question together with a few sentences, says whether they answer it, and "
+            "may prefer one of the pointer’s runners-up."
+        )
     declined = " It must point somewhere, even when it holds that there is no answer."
     return (
         "The model does not write an answer. It quotes the most probable span, and every token has "
-        f"some chance of being that span’s first or its last. {answer.working(reading)}"
+        f"some probability of being that span’s first or its last. {answer.working(reading)}"
         f"{declined if reading.abstains else ''}"
     )
 
@@ -102,7 +115,7 @@ def _pointer(reading: Reading, key: str, gold: Offsets | None) -> None:
         token_charts.pointer([reading], gold),
         f"{key}-ends",
         "Where the answer starts and ends",
-        "Starts rise above the line and ends hang below it. The box is the chosen span"
+        "Starts rise above the line and ends hang below it. The box is the answer"
         + (", and the dashed box is the gold answer." if gold else "."),
     )
     say.title(
@@ -110,3 +123,21 @@ def _pointer(reading: Reading, key: str, gold: Offsets | None) -> None:
         "The network’s own probability for each, which is not the chance of being right.",
     )
     st.html(answer.best_spans(reading, gold))
+
+
+def _check(reading: Reading, key: str, gold: Offsets | None) -> None:
+    assert reading.check
+    say.title(
+        "What it read",
+        "The pointer’s sentences, the key sentence and, if there is room, others. The darker a "
+        "word, the likelier the check finds it to be part of the answer, if there is one.",
+    )
+    st.html(check.excerpt(reading, reading.check))
+    say.title(
+        "What it weighed",
+        "Each stage’s own probability for the pointer’s best spans. The answer is the span that "
+        f"they prefer together. {answer.overruled(reading)}",
+    )
+    st.html(check.candidates(reading, reading.check, gold))
+    say.title("What it decided about those sentences", check.decision(reading, reading.check))
+    st.html(check.verdicts(reading.check))

@@ -22,7 +22,9 @@ class Literal(Backend):
     def run(self, jobs, trace, flatten):
         def result(job):
             row = 0 if job.question.source[0].isupper() else 1
-            return Result([TokenSpan(row, row, 0.9)], abstains="1" not in job.passage.source)
+            return Result(
+                [TokenSpan(row, row, 0.9)], no_answer=float("1" not in job.passage.source)
+            )
 
         return [result(job) for job in jobs]
 

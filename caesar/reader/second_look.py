@@ -1,6 +1,6 @@
-"""A second look at a long document, whose summary joins pieces that stood far apart.
+"""A second look at a long document, whose summary joins stretches that stood far apart.
 
-Joined, the pieces compete in one softmax but blur into each other. In its own paragraph a span is
+Joined, they compete in one softmax but blur into each other. In its own paragraph a span is
 read cleanly, but some span must be offered. So each is judged by both, and by how well its
 surroundings fit the question. The weights were fitted on held-out training articles.
 """
@@ -32,13 +32,13 @@ def to_read_again(job: Job, joined: Result) -> list[Job]:
     """The paragraphs of the best spans. None for a short passage or an unbroken summary."""
     if len(job.passage.tokens) <= limits.WINDOW_TOKENS or (np.diff(job.window) == 1).all():
         return []
-    pieces: list[Job] = []
+    looks: list[Job] = []
     for span in joined.spans:
         first = job.window[span.first]
-        is_new = not any(first in piece.window for piece in pieces)
-        if is_new and (span.probability >= _WORTH_A_LOOK or not pieces):
-            pieces.append(job._replace(window=_surroundings(job.passage, first)))
-    return pieces
+        is_new = not any(first in look.window for look in looks)
+        if is_new and (span.probability >= _WORTH_A_LOOK or not looks):
+            looks.append(job._replace(window=_surroundings(job.passage, first)))
+    return looks
 
 
 def compare(
@@ -48,12 +48,12 @@ def compare(
 
     def judged(span: TokenSpan) -> tuple[float, Result]:
         first, last = job.window[[span.first, span.last]]
-        for piece, alone in apart:
-            if first in piece.window:
-                listed = {(piece.window[a], piece.window[b]): p for a, b, p in alone.spans}
+        for look, alone in apart:
+            if first in look.window:
+                listed = {(look.window[a], look.window[b]): p for a, b, p in alone.spans}
                 chance = listed.get((first, last), alone.spans[-1].probability / 2)
                 chances = np.array([span.probability, chance, 1 - alone.no_answer]) + _TINY
-                score = np.log(chances) @ _CHANCES + np.dot(_fits(piece, alignment, first), _FITS)
+                score = np.log(chances) @ _CHANCES + np.dot(_fits(look, alignment, first), _FITS)
                 return float(np.exp(score)), alone
         return 0.0, joined
 
@@ -68,16 +68,15 @@ def compare(
         joined,
         spans=[span._replace(probability=scale * share) for share, _, span in scored if share],
         no_answer=best.no_answer,
-        abstains=best.abstains,
         notices=[Notice(text, "pieces", "routine"), *(joined.notices or best.notices)],
     )
 
 
-def _fits(piece: Job, alignment: Alignment, token: int) -> tuple[float, float, float]:
+def _fits(look: Job, alignment: Alignment, token: int) -> tuple[float, float, float]:
     """How well the question fits the sentences round `token`, its paragraph, and its word order."""
-    passage, asked = piece.passage, piece.question.entries
+    passage, asked = look.passage, look.question.entries
     own = _sentence(passage, token)
-    pairs = set(pairwise(passage.entries["stem"][piece.window]))
+    pairs = set(pairwise(passage.entries["stem"][look.window]))
     rarity = np.minimum(asked["idf"][1:], asked["idf"][:-1]) + 0.3
     shared = rarity @ [pair in pairs for pair in pairwise(asked["stem"])]
     return (
