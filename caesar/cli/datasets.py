@@ -105,6 +105,9 @@ def _print_scores(data_set: DataSet, given: Predictions, as_json: bool) -> None:
         common.print_json(scores)
     elif "squad2" in scores:
         _print_squad2(scores["squad2"])
+        for key, part in (("accepted", "an"), ("accepted_no_answer", "no")):
+            if scores.get(key) is not None:
+                print(f"Accepted {scores[key]:.2f} of those with {part} answer")
     else:
         if scores["scored"]:
             print(f"Exact match {scores['exact_match']:.2f}\nF1          {scores['f1']:.2f}")

@@ -6,30 +6,19 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from caesar.data import columns, formats, loading, nesting, tables, values
+from caesar.data import columns, formats, loading, nesting, prediction_columns, tables, values
 from caesar.data.formats import exported, json_files
 from caesar.data.records import DataSet, Guess, Predictions, Record, counted
 from caesar.data.tables import File, Row, Table, text_of
 from caesar.errors import InputError
 from caesar.reading import Reading
 
-_NAMES = {  # for each field but the answer itself, the names that it goes by, the surest first
-    "id": (r"customid", r"id", r"(q|qas?|question|example|u)id"),
-    "score": (r"probability|prob|confidence", r"(answer|span|pred|prediction)?score"),
-    "start": (r"(pred|predicted|prediction)start", r"(answer)?start(char)?"),
-    "odds": (r"(noanswer|noans|null|na)(probability|probs?|odds|score)|scorediff",),
-    "rank": (r"rank",),
-    "system": (r"(system|model|run)(name|id)?",),
-}
-_MAYBE_SAID = (r"answers?(text)?", r"text|span|content")
 _NUMBERS = ("score", "start", "odds", "rank")
 _OF_ANSWERS = ("prediction", "verdict")
 _WIDEST = 2 * tables.MOST_COLUMNS
-_FORMS = 'Give JSON as {"id": "answer", …}, or a table with the columns id and prediction.'
 
 
 def of(
@@ -117,7 +106,7 @@ def _value(data: bytes, name: str) -> Any:
             found = list(formats.sheets(replace(file, header_row=number)).values())
     table = next((table for table in found if _is_header(table.columns)), None)
     if table is None:
-        raise _not_predictions(name)
+        raise prediction_columns.refusal(name)
     if exported.recognise(table):
         kept = [c for c in table.columns if c != "accepted" and not exported.is_of_another(c)]
         table = exported.unguarded(replace(table, columns=kept))
@@ -127,7 +116,7 @@ def _value(data: bytes, name: str) -> Any:
 
 
 def _is_header(names: Iterable[str]) -> bool:
-    return "id" in _fields(keys := tuple(names)) and len(keys) > 1
+    return "id" in prediction_columns.fields(keys := tuple(names)) and len(keys) > 1
 
 
 def _predictions(value: Any, name: str, chosen: Mapping[str, str]) -> Predictions:
@@ -145,7 +134,9 @@ def _predictions(value: Any, name: str, chosen: Mapping[str, str]) -> Prediction
     paths = {role: chosen[role] for role in _OF_ANSWERS if role in chosen}
     for path in paths.values():
         table = nesting.with_path(table, path)
-    roles = _roles(table, paths, name) if objects or paths.get("prediction") else {}
+    roles = (
+        prediction_columns.resolve(table, paths, name) if objects or paths.get("prediction") else {}
+    )
     rows: dict[str, list[Mapping[str, Any]]] = defaultdict(list)
     in_order = iter(table.rows)
     for identifier, entry in entries:
@@ -165,50 +156,6 @@ def _predictions(value: Any, name: str, chosen: Mapping[str, str]) -> Prediction
     told = _unread(table, roles, name)
     read = {role: column for role, column in roles.items() if role != "system"}
     return Predictions(name, ranked, odds, told, verdicts, read)
-
-
-def _roles(table: Table, chosen: Mapping[str, str], name: str) -> dict[str, str]:
-    settled = {role: columns.find(path, table.columns, name) for role, path in chosen.items()}
-    roles = _fields(tuple(c for c in table.columns if c not in settled.values()))
-    said = settled.get("prediction") or _answer_column(table, roles, name)
-    found = columns.candidates(table, settled | {"prediction": said})["verdict"]
-    if len(found) > 1:
-        raise columns.unclear(name, "verdict", found)
-    return {"prediction": said} | roles | ({"verdict": found[0]} if found else {})
-
-
-def _answer_column(table: Table, roles: Mapping[str, str], name: str) -> str:
-    """A file of predictions often has the golds too, and under a name such as `answer`."""
-    names = table.columns
-    found = columns.named("prediction", names)
-    for pattern in _MAYBE_SAID:
-        found = found or [column for column in names if columns.fits(pattern, column)]
-    others = [c for c in names if c not in (*found, *roles.values()) and not columns.has_role(c)]
-    is_settled = columns.named("prediction", names) or any(map(columns.is_surely_gold, names))
-    if found and not is_settled:
-        are_numbers = _holds_numbers(table, found[0])
-        found += [c for c in others if _may_be_answers(table, c, are_numbers)]
-        is_questions = all(columns.named(role, names) for role in ("question", "passage"))
-        if len(found) == 1 and is_questions and "score" not in roles:
-            raise _not_predictions(name)
-    if not (found or others):
-        raise _not_predictions(name)
-    if len(found) != 1:
-        raise columns.unclear(name, "prediction", found or others, "" if found else _FORMS)
-    return found[0]
-
-
-def _holds_numbers(table: Table, column: str) -> bool:
-    return all(values.is_blank(c) or values.number(c) is not None for c in table.cells(column))
-
-
-def _may_be_answers(table: Table, column: str, are_numbers: bool) -> bool:
-    """Not a flag, a measurement beside answers in words, or one label for all the rows."""
-    cells = list(table.cells(column))
-    is_constant = len(cells) > 2 and all(cell == cells[0] for cell in cells)
-    is_measure = columns.fits(r"\w*(start|end|logit|index|score)\w*", column)
-    is_measure = is_measure or (not are_numbers and _holds_numbers(table, column))
-    return not (is_constant or is_measure) and any(cell and cell is not True for cell in cells)
 
 
 def _best_first(
@@ -284,7 +231,7 @@ def _entries(value: Any, name: str) -> list[tuple[str, Any]]:
     elif isinstance(value, list):
         pairs = [(_identifier(row, name), row) for row in value]
     else:
-        raise _not_predictions(name)
+        raise prediction_columns.refusal(name)
     return [(_text(identifier).strip(), entry) for identifier, entry in pairs]
 
 
@@ -292,7 +239,7 @@ def _identifier(row: Any, name: str) -> Any:
     if "id" not in (cells := _cells(row)) and isinstance(row, dict):
         cells = _cells(nesting.flat(row, row))
     if "id" not in cells:
-        raise _not_predictions(name)
+        raise prediction_columns.refusal(name)
     return cells["id"]
 
 
@@ -306,7 +253,7 @@ def _row_guesses(row: Mapping[str, Any], name: str) -> list[Guess]:
 def _guesses(entry: Any, name: str, depth: int = 0) -> list[Guess]:
     """From a ranked list: of texts, of pairs of a text and a score, or of objects."""
     match entry:
-        case dict() if depth < 3 and (said := _said_in(tuple(entry))):
+        case dict() if depth < 3 and (said := prediction_columns.answer_key(tuple(entry))):
             if isinstance(entry[said], list | dict):
                 return _guesses(entry[said], name, depth + 1)
             return _row_guesses(_cells(entry) | {"prediction": entry[said]}, name)
@@ -317,31 +264,18 @@ def _guesses(entry: Any, name: str, depth: int = 0) -> list[Guess]:
         case list() if depth < 3:
             return [guess for each in entry for guess in _guesses(each, name, depth + 1)]
         case dict() | list():
-            raise _not_predictions(name)
+            raise prediction_columns.refusal(name)
     return [Guess(_text(entry))]
 
 
 def _cells(entry: Any) -> dict[str, Any]:
     """An object's values, by what each is."""
-    found = _fields(tuple(entry)) if isinstance(entry, dict) and len(entry) <= _WIDEST else {}
+    found = (
+        prediction_columns.fields(tuple(entry))
+        if isinstance(entry, dict) and len(entry) <= _WIDEST
+        else {}
+    )
     return {role: entry[key] for role, key in found.items()}
-
-
-@lru_cache(maxsize=64)
-def _said_in(keys: tuple[str, ...]) -> str:
-    maybe = (key for pattern in _MAYBE_SAID for key in keys if columns.fits(pattern, key))
-    return next(iter(columns.named("prediction", keys)), None) or next(maybe, "")
-
-
-@lru_cache(maxsize=64)
-def _fields(keys: tuple[str, ...]) -> dict[str, str]:
-    return {  # a surer name writes over one less sure, and one at the top over a nested one
-        role: key
-        for role, patterns in _NAMES.items()
-        for pattern in reversed(patterns)
-        for key in sorted(keys, key=lambda key: "." in key)[::-1]
-        if columns.fits(pattern, key)
-    }
 
 
 def _are_odds(given: Sequence[Any]) -> bool:
@@ -352,7 +286,3 @@ def _are_odds(given: Sequence[Any]) -> bool:
 
 def _text(value: Any) -> str:
     return text_of(value).encode(errors="replace").decode()
-
-
-def _not_predictions(name: str) -> InputError:
-    return InputError(f"{name} is not in a form that holds predictions. {_FORMS}")

@@ -133,10 +133,11 @@ class DataSet:
         passages = len({record.passage for record in self.records} - {""})
         with_gold = sum(bool(record.golds) for record in self.records)
         none = sum(record.unanswerable for record in self.records)
+        on = f" on {counted(passages, 'passage')}" if passages else " with no passage"
         without = f" and {none:,} with no answer" if none else ""
         return (
-            f"{self.name}: {counted(len(self.records), 'question')} on "
-            f"{counted(passages, 'passage')}, {with_gold:,} with a gold answer{without}."
+            f"{self.name}: {counted(len(self.records), 'question')}{on}, "
+            f"{with_gold:,} with a gold answer{without}."
             f"{_columns_read(self.columns)}"
         )
 

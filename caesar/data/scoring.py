@@ -29,9 +29,12 @@ class Scores:
     notices: Sequence[str]
     squad2: Mapping[str, float] | None = None
     """As SQuAD 2.0's script gives them, if some questions have no answer or there are odds."""
+    accepted_no_answer: float | None = None
+    """Percent of the questions that have no answer, if any, on which the system declines."""
 
     def to_dict(self) -> dict[str, Any]:
-        return {key: value for key, value in asdict(self).items() if key != "squad2" or value}
+        optional = ("squad2", "accepted_no_answer")
+        return {k: v for k, v in asdict(self).items() if k not in optional or v is not None}
 
 
 def mark(record: Record, answer: str | None) -> Mark | None:
@@ -82,11 +85,13 @@ def totals(
     is_squad2 = labelled and (odds or len(marks) < len(labelled))
     squad2 = _squad2(labelled, answers, odds) if is_squad2 else None
     given = verdicts or {}
-    judged = (verdict(r, answers.get(r.id), given.get(r.id)) for r in labelled if r.golds)
-    accepted = 100 * sum(v.accepted for v in judged if v) / len(marks) if marks else None
-    if overruled := sum(record.id in given for record in labelled if record.golds):
+    accepted, declined = (
+        _accepted([r for r in labelled if bool(r.golds) == has_gold], answers, given)
+        for has_gold in (True, False)
+    )
+    if overruled := sum(record.id in given for record in labelled):
         notices.append(f"For {counted(overruled, 'answer')}, the given verdict decides accepted.")
-    return Scores(exact_match, f1, accepted, len(records), len(marks), notices, squad2)
+    return Scores(exact_match, f1, accepted, len(records), len(marks), notices, squad2, declined)
 
 
 def report(data: DataSet, given: Predictions) -> dict[str, Any]:
@@ -158,6 +163,13 @@ def _squad2(
                 best, threshold = total, odds[id_]
         scores |= {key: 100 * best / len(marks), f"{key}_thresh": threshold}
     return scores
+
+
+def _accepted(
+    records: Sequence[Record], answers: Mapping[str, str], given: Mapping[str, bool]
+) -> float | None:
+    judged = (verdict(r, answers.get(r.id), given.get(r.id)) for r in records)
+    return 100 * sum(v.accepted for v in judged if v) / len(records) if records else None
 
 
 def _percent(marks: Sequence[Mark]) -> tuple[float, float]:

@@ -120,3 +120,10 @@ def test_someone_elses_verdicts_overrule_ours():
     assert (scores["exact_match"], scores["accepted"]) == (0, 50)
     assert "'so-so' in 'verdict'" in scores["notices"][0]
     assert caesar.score(rows, columns={"verdict": ""})["accepted"] == 0
+
+
+def test_declining_in_words_is_accepted_where_there_is_no_answer():
+    scores = caesar.score(
+        [SHAPES["bare"]("Who?", "N/A", said) for said in ("I don't know.", "Oda")]
+    )
+    assert (scores["squad2"]["NoAns_exact"], scores["accepted_no_answer"]) == (0, 50)

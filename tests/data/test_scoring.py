@@ -88,7 +88,7 @@ def test_the_command_prints_what_the_library_gives(command, tmp_path):
     assert json.loads(command(*arguments, "--json")[1]) == caesar.score(*paths)
     lines = [line.split() for line in command(*arguments)[1].splitlines()]
     assert lines[1] == ["All", "40.00", "53.33", "5"]
-    assert " ".join(lines[-1]) == "Best F1 60.00, at a threshold of -4"
+    assert " ".join(lines[-3]) == "Best F1 60.00, at a threshold of -4"
 
 
 def test_evaluate_declines_only_when_asked_to(command, monkeypatch, tmp_path):
