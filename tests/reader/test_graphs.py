@@ -59,11 +59,29 @@ def test_other_weights_sizes_or_code_give_their_own_result(change, lexicon):
     assert_close([results(network, s, lexicon) for s in SIZES[:3]], expected, rtol=0, atol=1e-4)
 
 
+@torch.inference_mode()
+def test_a_graph_that_cannot_be_loaded_is_reported_once(lexicon, monkeypatch, tmp_path, caplog):
+    network = checkpoint.load("caesar-plus", lexicon)[1]
+    (tmp_path / f"{network.config.architecture}.onnx").write_bytes(b"cut")
+    monkeypatch.setattr(graphs, "SHIPPED", tmp_path)
+    graphs.speed_up(network)
+    for sizes in SIZES[:2]:
+        results(network, sizes, lexicon)
+    assert caplog.text.count("runs in torch, which is slower") == 1
+
+
+def test_a_session_flushes_subnormals_in_its_own_threads(lexicon):
+    network = checkpoint.load("caesar-plus", lexicon)[1]
+    with graphs._subnormals_flushed():
+        options = graphs._session(network.config.architecture, network).get_session_options()
+    assert options.get_session_config_entry("session.set_denormal_as_zero") == "1"
+
+
 def test_the_runtime_keeps_no_telemetry(tmp_path):
     """Left to itself, it writes an identifier and a queue of events under the home folder."""
     script = (
         "import sys, caesar; caesar.Reader.load('caesar-plus', 'cpu').read('Oda ran.', 'Who ran?');"
-        "assert 'onnxruntime' in sys.modules"
+        "assert 'onnxruntime' in sys.modules and sys.float_info.min / 2 > 0"
     )
     kept = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
     subprocess.run([sys.executable, "-c", script], env=kept | {"HOME": str(tmp_path)}, check=True)

@@ -5,6 +5,7 @@ The torch code stays the definition, so a graph is used only if it gives that co
 `make graphs` writes them again.
 """
 
+import logging
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -60,9 +61,16 @@ class Graph:
             return expected
         self._tried = True
         try:
-            session = _session(self._name, self._module)
+            with _subnormals_flushed():  # which undoes what a new session does to this thread
+                session = _session(self._name, self._module)
             found = _run(session, given)
-        except Exception:  # other sizes or other code. The runtime's errors have no base but this.
+        except Exception as error:  # the runtime's errors have no base but this
+            cause = str(error).partition("\n")[0][:200]
+            logging.getLogger(__name__).warning(
+                "%s runs in torch, which is slower, as its graph does not fit: %s",
+                self._name,
+                cause,
+            )
             return expected
         if not _agree(found, expected):
             return expected
@@ -86,6 +94,7 @@ def _session(name: str, module: nn.Module) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = torch.get_num_threads()
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.add_session_config_entry("session.set_denormal_as_zero", "1")  # in its own threads
     options.enable_mem_pattern = False  # it keeps a plan for every length that it meets
     options.enable_cpu_mem_arena = False  # it never gives back what its largest batch took
     options.log_severity_level = 4
