@@ -2,6 +2,9 @@
 
 import streamlit as st
 
-from caesar.ui import shell, visitor
+from caesar.server import expiry
+from caesar.ui import shell, upload_limit, visitor
 
-app = st.App(shell.run, routes=visitor.ROUTES)
+app = st.App(
+    shell.run, routes=visitor.ROUTES, middleware=upload_limit.MIDDLEWARE, lifespan=expiry.sweeping
+)

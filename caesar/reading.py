@@ -236,6 +236,11 @@ class Reading:
         return self.abstains or any(notice.gravity == "doubt" for notice in self.notices)
 
     @property
+    def is_cut(self) -> bool:
+        """Whether the summariser left any of the passage out."""
+        return len(self.window) < len(self.tokens)
+
+    @property
     def window_tokens(self) -> list[Token]:
         """A token for each row of the arrays."""
         return [self.tokens[index] for index in self.window]

@@ -10,8 +10,8 @@ from caesar.views.charts import scoreboard as scoreboard_view
 
 say.heading(
     "One question, put to every reader",
-    "CAESAR drew on eight earlier systems. Here they are, rebuilt small and trained alike, beside "
-    "the CAESARs and a simple baseline.",
+    "A reader is one trained model. Here are three versions of CAESAR, a simple baseline, and the "
+    "eight earlier systems that it drew on, rebuilt small.",
 )
 links.publish()
 editor.compact()
@@ -28,8 +28,8 @@ with st.container(), say.errors():
 board = scoreboard.load()
 say.section(
     "How well each one reads",
-    f"Measured on the {board.questions:,} questions of SQuAD’s dev set. EM is the percentage "
-    "answered exactly right, and F1 gives part marks for overlapping words.",
+    f"Measured on {board.questions:,} questions that people wrote about Wikipedia (SQuAD’s dev "
+    "set). EM is the percentage answered exactly right, and F1 gives part marks for shared words.",
 )
 st.html(scoreboard_view.table(board))
 say.note(

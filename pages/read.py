@@ -3,57 +3,52 @@
 import streamlit as st
 
 from caesar.errors import InputError
+from caesar.server import turns
 from caesar.ui import current, links, readers
 from caesar.ui.read import controls
-from caesar.ui.widgets import (
-    dependence,
-    editor,
-    passage_files,
-    reader_menu,
-    result,
-    say,
-    stages,
-    what_if,
-)
+from caesar.ui.widgets import dependence, editor, passage_files, result, say, stages, what_if
 
-say.heading(
-    "Ask a passage a question, and watch it being read",
-    "CAESAR is not a chatbot: its answers are short quotations from the passage, and you can see "
-    "each step that led to them.",
-)
-now = current.in_use()
-with st.container(key="desk"):  # one column on a phone, and two on a wider screen: see shell.css
-    asking, finding, choosing = st.container(), st.container(), st.container()
+now, reading = current.in_use(), None
+with turns.replying(now.passage):
+    say.heading(
+        "Ask a passage a question, and watch it being read",
+        "CAESAR is not a chatbot: it answers by quoting the passage, and you can see each step "
+        "that led it there.",
+    )
+    with st.container(key="desk"):  # one column on a phone, and two on a wider screen
+        asking, finding, choosing = st.container(), st.container(), st.container()
+    with finding:
+        try:
+            with st.spinner("Reading"):
+                reader = readers.load(now.reader)
+                reading = current.reading(reader, trace=now.reader not in readers.CAESARS)
+            result.answer(reading)
+        except InputError as error:
+            (say.error if now.passage and now.question else say.info)(str(error))  # not yet typed
+
+turns.give_way()
+if reading:
+    with finding:
+        passage_files.source(reading)
+        result.passage(reading, "read-passage")
+        controls.example_note(reading)
+        stages.links(reading, "read")
 
 with asking:
     editor.example_menu()
-    editor.form(height=160)
-    linked = links.publish()
+    editor.form()
+    is_linked = links.publish()
 
 with choosing:
     controls.questions()
-    reader_menu.show()
     with st.container(gap="xsmall"):
         with st.expander("Upload a file"):
             passage_files.upload()
-        with st.expander("Settings"):
-            controls.settings()
+        controls.settings()
 
-with finding:
-    try:
-        with st.spinner("Reading"):
-            reader = readers.load(now.reader)
-            reading = current.reading(reader, trace=True)
-    except InputError as error:
-        (say.error if now.passage and now.question else say.info)(str(error))  # not yet typed
-        st.stop()
-    result.answer(reading)
-    passage_files.source(reading)
-    result.passage(reading, "read-passage")
-    controls.example_note(reading)
-    stages.links(reading, "read")
-    controls.colophon(reading, linked)
-
-stages.show(reading, "read")
-dependence.show(reader, reading, "read")
-what_if.show(reader, reading)
+if reading:
+    with finding:
+        controls.colophon(reading, is_linked)
+    stages.show(reading, "read")
+    dependence.show(reader, reading, "read")
+    what_if.show(reader, reading)

@@ -10,8 +10,8 @@ from caesar.ui.widgets import editor, reader_menu, say
 
 say.heading(
     "How much of a passage must be read?",
-    "The summariser scores each sentence against the question, and the network reads only a window "
-    "round the best. A shorter window is quicker, and may lose the answer.",
+    "The summariser picks the sentences that best fit the question, and the network reads only "
+    "those. A shorter summary is quicker, and may lose the answer.",
 )
 now = current.in_use()
 links.publish()

@@ -1,6 +1,8 @@
 """`caesar app`."""
 
 import errno
+import os
+import re
 import socket
 from typing import Annotated
 
@@ -21,6 +23,21 @@ def app(
     ] = None,
     device: common.DeviceOption = "auto",
     vectors: common.VectorsOption = None,
+    base_path: Annotated[
+        str, typer.Option(help="Serve under this path, as in /caesar, behind a proxy.")
+    ] = "",
+    framed: Annotated[
+        bool,
+        typer.Option(
+            "--framed",
+            envvar="CAESAR_FRAMED",
+            help="Work inside another site's frame. The app must then be reached by HTTPS.",
+        ),
+    ] = False,
+    expire_hours: Annotated[
+        float | None,
+        typer.Option(help="Delete a visitor's stored work this long after they last change it."),
+    ] = None,
 ) -> None:
     """Serve the app."""
     if vectors and not reader:
@@ -28,10 +45,16 @@ def app(
             "--vectors is for a checkpoint trained with that table. Add --reader PATH."
         )
     _check_address(host, port)
+    if not re.fullmatch(r"(/?[\w-][\w.-]*(/[\w-][\w.-]*)*)?/?", base_path, re.ASCII):
+        raise InputError(f"{base_path!r} is not a path to serve under. Give one like /caesar.")
+    from caesar.server import expiry
     from caesar.ui import readers, server
 
+    if expire_hours is not None:
+        os.environ[expiry.VARIABLE] = f"{expire_hours:g}"
+    expiry.hours()  # a bad one is refused before the readers load
     common.tell(readers.offer(reader or [], device, vectors))
-    server.serve(host, port)
+    server.serve(host, port, base_path.strip("/"), framed)
 
 
 def _check_address(host: str, port: int) -> None:

@@ -49,8 +49,8 @@ def about(info: ReaderInfo, job: Job, judgement: Judgement) -> Iterator[Notice]:
         yield Notice(text, "question cut")
     if unread := len(passage.tokens) - len(window):
         text = (
-            f"The network read {len(window):,} of the passage's {len(passage.tokens):,} tokens, "
-            f"chosen by the summariser. The other {unread:,} were not read."
+            f"The summariser kept {len(window):,} of the passage's {len(passage.tokens):,} tokens "
+            f"for the network to read, and left out the other {unread:,}."
         )
         yield Notice(text, "passage cut", "routine")
     unknown = [question.tokens[index].word for index in question.unknown.nonzero()[0]]

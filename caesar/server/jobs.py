@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 from caesar.errors import InputError
+from caesar.server import turns
 
 MOST_JOBS = 40
 
@@ -64,6 +65,7 @@ def running(visitor: str) -> Job | None:
 
 
 def _step(job: Job, steps: Iterator[Sized]) -> None:
+    turns.give_way()
     try:
         batch = None if job.stopping.is_set() else next(steps, None)
     except InputError as error:

@@ -3,7 +3,7 @@
 A visitor who asks for what is being worked out for another waits for that result.
 """
 
-from threading import Condition
+from threading import Condition, Lock
 from typing import Unpack
 
 from cachetools import LRUCache, cached
@@ -13,19 +13,25 @@ from caesar import limits
 from caesar.analysis.behaviour import probes
 from caesar.reader.reader import Options, Reader
 from caesar.reading import Reading
+from caesar.server.turns import LONG_PASSAGE
 
-_LONG_PASSAGE = 20_000  # characters
 _ROOM = 2_500_000  # characters, where a reading's arrays count for as many as a long passage
+
+_long_reading = Lock()
 
 probed = lru_cache(maxsize=32)(probes.probe)
 
 
-@cached(LRUCache(_ROOM, lambda kept: len(kept.passage) + _LONG_PASSAGE), condition=Condition())
+@cached(LRUCache(_ROOM, lambda kept: len(kept.passage) + LONG_PASSAGE), condition=Condition())
 def read(reader: Reader, passage: str, question: str, **options: Unpack[Options]) -> Reading:
     """`reader.read`, remembered, so that a click elsewhere on a page does not read again.
 
     A long passage is summarised for every reader, since no page could draw all of its tokens.
+    Long passages also take turns, so that however many are sent they leave room for the rest.
     """
-    if len(passage) > _LONG_PASSAGE and not (options.get("summary_length") or reader.info.selector):
+    if len(passage) <= LONG_PASSAGE:
+        return reader.read(passage, question, **options)
+    if not (options.get("summary_length") or reader.info.selector):
         options["summary_length"] = limits.WINDOW_TOKENS
-    return reader.read(passage, question, **options)
+    with _long_reading:
+        return reader.read(passage, question, **options)

@@ -345,6 +345,14 @@ class Store:
             ) from error
 
 
+def expire(seconds: float) -> None:
+    """Delete all the work of each visitor who has changed none of it for this long."""
+    if (anyone := Store.of("")).path.exists():
+        idle = "SELECT visitor FROM work GROUP BY visitor HAVING max(written) < ?"
+        with anyone._database() as database:
+            database.execute(f"DELETE FROM work WHERE visitor IN ({idle})", [time.time() - seconds])
+
+
 def _check_quota(own: float, everyone: float) -> None:
     if own > VISITOR_MEGABYTES * 2**20:
         raise InputError(

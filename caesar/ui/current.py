@@ -1,4 +1,4 @@
-"""What a visitor is working on. It follows them from page to page."""
+"""The text that a visitor is using, and the reader. They follow the visitor from page to page."""
 
 from dataclasses import dataclass, field
 
@@ -7,9 +7,11 @@ import streamlit as st
 from caesar import limits
 from caesar.reader.reader import Options, Reader
 from caesar.reading import Reading
-from caesar.server import readings
+from caesar.server import held, readings
+from caesar.text import documents
 from caesar.text.documents.extract import Extract
 from caesar.ui import examples, readers
+from caesar.ui.examples import Example
 
 _QUESTIONS_KEPT = 50
 
@@ -20,48 +22,81 @@ class InUse:
     question: str
     reader: str
     selector: str | None = None
-    """None means the reader's own, as for `summary_length`. Both are set on the Read page."""
+    """None means the reader's own, as for `summary_length`. Both are for the Read page alone."""
     summary_length: int | None = None
     asked: list[str] = field(default_factory=list)
-    """The questions put to this passage, the latest first."""
-    extract: Extract | None = None
-    """The latest files to be uploaded. It tells of `passage` only while their texts are equal."""
+    """The questions put to this passage, the newest first."""
+    files: tuple[Extract, ...] = ()
+    """The uploaded files that make up the passage, until it is edited."""
+    is_chosen: bool = False
+    """Until the visitor chooses or types a text, each page shows the example that suits it."""
+    is_private: bool = False
+    """Whether the passage must stay out of the address, as an uploaded one must after any edit."""
+    kept: held.Text | None = None
+    """The server's copy of a passage that is not in the address."""
 
     @property
     def is_adjusted(self) -> bool:
         return (self.selector, self.summary_length) != (None, None)
 
-
-def opening() -> InUse:
-    """What a new visitor sees."""
-    example = examples.shipped()[0]
-    return InUse(example.passage, example.question, readers.names()[0], asked=[example.question])
+    @property
+    def extract(self) -> Extract | None:
+        return documents.join(self.files) if self.files else None
 
 
 def in_use() -> InUse:
     if "in-use" not in st.session_state:
-        st.session_state["in-use"] = opening()
+        st.session_state["in-use"] = InUse("", "", readers.names()[0])
     return st.session_state["in-use"]
 
 
+def open_on(page: str) -> None:
+    """Show the page's own example, unless the visitor has a text."""
+    if not (now := in_use()).is_chosen:
+        use_example(examples.opening(page))
+        now.is_chosen = False
+
+
 def change(*, passage: str | None = None, question: str | None = None) -> None:
-    """Change the text in use, on every page. What is not given stays as it is."""
+    """Change the text in use, on every page. An example's question leaves with its passage."""
     now = in_use()
     if passage is not None and passage != now.passage:
-        stays = question is None and not examples.asks(now.passage, now.question)
-        now.passage, now.asked = passage, [now.question] if stays else []
+        if question is None:
+            leaves = examples.asks(now.passage, now.question) > examples.asks(passage, now.question)
+            question = "" if leaves else now.question
+        now.passage, now.asked, now.files, now.kept = passage, [], (), None
     if question is not None:
-        now.question, now.asked = question, [question, *now.asked]
-    askable = (q for q in now.asked if q.strip() and len(q) <= limits.QUESTION_CHARACTERS)
-    now.asked = list(dict.fromkeys(askable))[:_QUESTIONS_KEPT]
+        now.question = question
+        is_askable = question.strip() and len(question) <= limits.QUESTION_CHARACTERS
+        if is_askable and question not in now.asked:
+            now.asked = [question, *now.asked][:_QUESTIONS_KEPT]
+    now.is_chosen = True
 
 
-def reading(reader: Reader, trace: bool = False) -> Reading:
-    """The text in use as `reader` reads it, with the visitor's settings."""
+def stay() -> None:
+    """Keep this text on the other pages, even if it is only this page's example."""
+    in_use().is_chosen = True
+
+
+def use_example(example: Example) -> None:
+    change(passage=example.passage, question=example.question)
     now = in_use()
-    settings = Options(selector=now.selector, summary_length=now.summary_length, trace=trace)
-    return readings.read(reader, now.passage, now.question, **settings)
+    now.is_private, now.files, now.kept = False, (), None
+
+
+def use_files(files: tuple[Extract, ...]) -> None:
+    passage, now = documents.join(files).text, in_use()
+    now.is_private = True
+    change(passage=passage)
+    now.files, now.kept = files, None
 
 
 def use_reader(name: str) -> None:
     in_use().reader = readers.check(name)
+
+
+def reading(reader: Reader, trace: bool = False) -> Reading:
+    """The text in use as `reader` reads it, with the Read page's settings."""
+    now = in_use()
+    settings = Options(selector=now.selector, summary_length=now.summary_length, trace=trace)
+    return readings.read(reader, now.passage, now.question, **settings)

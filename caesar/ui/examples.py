@@ -3,6 +3,7 @@
 import tomllib
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import pairwise
 
 from caesar.paths import ASSETS
 
@@ -15,11 +16,17 @@ class Example:
     passage: str
     question: str
     answer: str = ""
-    """The right answer. Empty if the passage holds none."""
+    """The right quotation, "yes" or "no". Empty if the passage does not say."""
     fails: bool = False
     """Whether the default reader gets it wrong."""
     more: dict[str, str] = field(default_factory=dict)
     """Further questions on the passage, with their right answers."""
+    opens: list[str] = field(default_factory=list)
+    """The titles of the pages that open on it."""
+
+    @property
+    def questions(self) -> list[str]:
+        return [self.question, *self.more]
 
 
 @cache
@@ -32,7 +39,19 @@ def of(passage: str) -> Example | None:
     return next((example for example in shipped() if example.passage == passage), None)
 
 
+def opening(page: str) -> Example:
+    return next((example for example in shipped() if page in example.opens), shipped()[0])
+
+
 def asks(passage: str, question: str) -> bool:
-    """Whether both came with an example."""
-    example = of(passage)
-    return example is not None and question in (example.question, *example.more)
+    """Whether both came with an example, even if the passage has been edited a little since."""
+    pairs = _word_pairs(passage[:20_000])
+    return any(
+        2 * len(pairs & _word_pairs(example.passage)) > len(pairs)
+        for example in shipped()
+        if question in example.questions
+    )
+
+
+def _word_pairs(text: str) -> set[tuple[str, str]]:
+    return set(pairwise(text.split()))

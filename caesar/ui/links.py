@@ -1,69 +1,72 @@
-"""The address, kept as a link to the text, the reader, the settings and a page's own choices."""
+"""The address, kept as a link to the text, the reader, the settings and a page's own choices.
 
-import hashlib
+A typed passage is written into it. For an uploaded or a long one it has only a key to the server's
+copy, which opens for the owner alone until they share it.
+"""
+
 from collections.abc import Iterator, Mapping
 from urllib.parse import urlencode
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from caesar import limits
 from caesar.errors import InputError
 from caesar.reader import summariser
-from caesar.text.documents.extract import Extract
-from caesar.ui import current, readers
-from caesar.ui.widgets import say
+from caesar.server import held
+from caesar.ui import current, examples, history, readers, visitor
+from caesar.ui.widgets import say, sharing
 
 LONGEST = 8_000
 """Characters after the `?`. Common proxies refuse much more."""
 
-_FIELDS = ("passage", "question", "reader", "selector", "summary_length")
-_NAMES = (*_FIELDS, "held")
-_PASSAGES_HELD = 100
-
-_Text = tuple[str, Extract | None]
-"""A passage, and the files that it came from."""
+_NAMES = ("passage", "question", "held", "asked", "reader", "selector", "summary_length")
 
 
-def follow(page: str) -> None:
+def follow() -> None:
     """Take up the link that a visitor came by, or that the browser's Back button brought back.
 
     At any other time the address may lag behind what was typed, and is not to be believed. A bad
     value is reported, and the rest are used.
     """
+    state, now = st.session_state, current.in_use()
     link = {name: value for name, value in st.query_params.to_dict().items() if name in _NAMES}
-    visited, context = st.session_state.setdefault("pages-visited", set()), get_script_run_ctx()
-    arrived, went_back = not visited, context is not None and context.is_history_navigation
-    visited.add(page)
+    visited = state.setdefault("pages-visited", set())
+    arrived, went_back = not visited, history.came_back()
+    visited.add(history.page())
+    if arrived:
+        state["arrival"] = visitor.token(), link
+    elif state["arrival"][0] != visitor.token() and "held" in state["arrival"][1]:
+        arrived, link = True, state["arrival"][1]  # the browser has only now said who this is
+        state["arrival"] = visitor.token(), {}
     # The menu leaves a bare address in the history, which then no longer means the opening example.
     if arrived or (went_back and (link or len(visited) == 1)):
         for problem in _take_up(link):
             say.warning(f"Part of this link was not used. {problem}")
+    if now.kept and now.kept.owner != visitor.token() and not now.kept.is_shared:
+        current.change(passage="", question="")
+        say.warning("The owner of this passage has stopped sharing it.")
+    current.open_on(history.page())
 
 
 def publish() -> bool:
-    """Keep the address a link to the work in hand. If that is too long for one, say so here."""
+    """Keep the address a link to the text in use. Gives whether it opens for other people too."""
     now = current.in_use()
-    link = work = _values(now)
-    if not (fits := _fits(work)):
-        link = {name: value for name, value in work.items() if name != "passage"}
-        files = now.extract if now.extract and now.extract.text == now.passage else None
-        named = f"{files and files.source(0)}\n{now.passage}".encode(errors="replace")
-        link["held"] = hashlib.sha256(named).hexdigest()[:32]
-        if len(now.passage) <= limits.PASSAGE_CHARACTERS:
-            _held(link["held"], (now.passage, files))
-        if not _fits(link):
-            del link["question"]
-    elif work == _values(current.opening()):
-        link = {}
-    _write(dict.fromkeys(_NAMES) | link)
-    with st.container():  # always there, so that a message does not remount the page
-        if not fits:
-            say.info(
-                "This text is too long for a link. The address opens it only on this server, and "
-                "only for a while, so keep a copy."
-            )
-    return fits
+    reader = None if now.reader == readers.names()[0] and not now.is_chosen else now.reader
+    choices = {"reader": reader, "selector": now.selector, "summary_length": now.summary_length}
+    link = {name: str(value) for name, value in choices.items() if value is not None}
+    text = {"passage": now.passage, "question": now.question} if now.is_chosen else {}
+    if not (is_written := not now.is_private and _fits(text | link)):
+        text = _held(now)
+    _write(dict.fromkeys(_NAMES) | text | link)
+    with st.container(gap="xsmall", key="sharing"):  # always there, so as not to remount the page
+        sharing.show(address())
+    return is_written or bool(now.kept and now.kept.is_shared)
+
+
+def address() -> str:
+    """The page's own, which the browser does not show while the app is in another site's frame."""
+    query = urlencode(st.query_params.to_dict())
+    return f"{st.context.url or ''}{'?' * bool(query)}{query}"
 
 
 def put(**choices: str | None) -> None:
@@ -93,32 +96,29 @@ def _fits(link: dict[str, str]) -> bool:
     return sum(map(len, link.values())) <= LONGEST and len(urlencode(link)) <= LONGEST
 
 
-@st.cache_resource(max_entries=_PASSAGES_HELD, ttl="12h", show_spinner=False)
-def _held(digest: str, _text: _Text | None = None) -> _Text:
-    """A passage that is too long for a link, so that reloading or going back does not lose it."""
-    if _text is None:
-        raise InputError(
-            "Its passage was too long for a link, and this server does not hold it. Paste or "
-            "upload it again."
-        )
-    return _text
-
-
-def _values(work: current.InUse) -> dict[str, str]:
-    return {name: str(value) for name in _FIELDS if (value := getattr(work, name)) is not None}
+def _held(now: current.InUse) -> dict[str, str]:
+    """What stands in the address for a text that the server holds."""
+    if not 0 < len(now.passage) <= limits.PASSAGE_CHARACTERS:
+        return {"passage": ""}
+    text = now.kept = now.kept or held.Text(visitor.token(), now.passage, now.files)
+    is_own = text.owner == visitor.token()
+    if is_own:
+        held.keep(text)
+    if text.is_shared and _fits({"question": now.question}):
+        return {"held": text.key, "question": now.question}
+    if is_own and len(now.question) <= LONGEST:
+        return {"held": text.key, "asked": str(text.number(now.question))}
+    return {"held": text.key}
 
 
 def _take_up(link: dict[str, str]) -> Iterator[str]:
-    now, opening = current.in_use(), current.opening()
-    now.reader, now.selector, now.summary_length = opening.reader, None, None
-    if "held" in link:
-        try:
-            link["passage"], now.extract = _held(link["held"])
-        except InputError as error:
-            link["passage"] = ""
-            yield str(error)
-    question = link.get("question", "" if "passage" in link else opening.question)
-    current.change(passage=link.get("passage", opening.passage), question=question)
+    now = current.in_use()
+    now.reader, now.selector, now.summary_length = readers.names()[0], None, None
+    try:
+        _take_up_text(link)
+    except InputError as error:
+        current.change(passage="", question=link.get("question", ""))
+        yield str(error)
     for name, parse in (
         ("reader", readers.check),
         ("selector", summariser.check),
@@ -129,6 +129,23 @@ def _take_up(link: dict[str, str]) -> Iterator[str]:
                 setattr(now, name, parse(value))
             except InputError as error:
                 yield str(error)
+
+
+def _take_up_text(link: dict[str, str]) -> None:
+    now, question = current.in_use(), link.get("question", "")
+    if "held" in link:
+        text = held.find(link["held"], visitor.token())
+        own = text.questions if text.owner == visitor.token() else []
+        numbered = {str(number): each for number, each in enumerate(own)}
+        now.is_private = True
+        current.change(passage=text.passage, question=numbered.get(link.get("asked", ""), question))
+        now.files, now.kept = text.files, text
+    elif "passage" in link or "question" in link:
+        passage = link.get("passage", examples.opening(history.page()).passage)
+        current.change(passage=passage, question=question)
+        now.is_private, now.kept = False, None
+    else:
+        now.is_chosen = False
 
 
 def _length(value: str) -> int:

@@ -5,8 +5,8 @@ from pathlib import Path
 import streamlit as st
 
 from caesar.paths import ASSETS, ROOT
-from caesar.ui import links
-from caesar.ui.widgets import say
+from caesar.ui import history, links, visitor
+from caesar.ui.widgets import bound, say
 from caesar.views import markup
 
 PAGES = {
@@ -34,7 +34,20 @@ def run() -> None:
     st.logo(str(ASSETS / "logo.svg"))
     st.html(f"<style>{_STYLE}</style>")
     with st.container():  # always there, so that a message does not shift and remount the page
-        st.components.v2.component("caesar_shell", js=_SCRIPT)(key="shell")
-        links.follow(page.title)
+        _listen(page.title)
+        links.follow()
     with say.errors():
         page.run()
+
+
+def _listen(page: str) -> None:
+    """Take in what the browser has sent. Sending `leaving` back lets it turn the page."""
+    history.turn_to(page)
+    bound.catch_up()
+    with st.container(key="unseen"):
+        visitor.identify()
+        st.components.v2.component("caesar_shell", js=_SCRIPT)(
+            key="shell",
+            data={"leaving": st.session_state.get("shell", {}).get("leaving", 0)},
+            on_leaving_change=lambda: None,
+        )

@@ -136,7 +136,7 @@ def _meaning(reading: Reading) -> str:
 def _evidence(reading: Reading) -> str:
     """The answer in its own sentence, where the key sentence might be taken for that."""
     own = reading.sentences_at(reading.answer.start, reading.answer.end)
-    if reading.selector is None or reading.key_sentence in own or reading.abstains:
+    if not reading.is_cut or reading.key_sentence in own or reading.abstains:
         return ""
     tokens = range(reading.sentences[own[0]].tokens.start, reading.sentences[own[-1]].tokens.stop)
     template = """<div class="own-sentence">{{ excerpt | safe }}

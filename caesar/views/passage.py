@@ -87,18 +87,18 @@ def question(reading: Reading) -> str:
     )
 
 
-def legend(reading: Reading, marked: Sequence[Mark]) -> str:
+def legend(reading: Reading, marked: Sequence[Mark], added: bool = True) -> str:
     """What each kind of marking in this passage means."""
-    answer = "best guess" if reading.abstains else "answer"
+    answer = {"quote": "answer", "none": "best guess"}.get(reading.reply.kind, "deciding words")
     names = {"answer": answer, "gold": "gold answer", "key": "key sentence"}
     kinds = {mark.kind for mark in marked if not mark.label}
     entries = [(f"mark {kind}", name) for kind, name in names.items() if kind in kinds]
-    if len(reading.window) < len(reading.tokens):
-        entries.append(("unread", "not read by the network"))
+    if reading.is_cut:
+        entries.append(("unread", "left out of the summary"))
     if reading.unknown_tokens or reading.unknown_question_tokens:
-        entries.append(("unknown", "no word vector"))
-    if not all(token.text for token in reading.window_tokens):
-        entries.append(("added", "mark added for a line’s end or a table’s cell"))
+        entries.append(("unknown", "unfamiliar word"))
+    if added and not all(token.text for token in reading.window_tokens):
+        entries.append(("added", "punctuation that the model adds"))
     return markup.render(
         """<div class="key-to-marks">{% for style, name in entries -%}
         <span class="sample {{ style }}" data-text="{{ name }}"></span>{% endfor %}</div>""",
@@ -135,7 +135,7 @@ def _fold(reading: Reading, tokens: range) -> _Element:
     start, end = reading.offsets(tokens)
     if tokens.stop < len(reading.tokens):  # take the space along, or it would indent the next line
         end = reading.tokens[tokens.stop].start
-    summary = f"<summary><span>{len(tokens):,} tokens not read</span></summary>"
+    summary = f"<summary><span>{len(tokens):,} tokens left out of the summary</span></summary>"
     return _Element(start, end, f'<details class="fold">{summary}', "</details>")
 
 

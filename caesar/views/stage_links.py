@@ -20,7 +20,7 @@ def html(reading: Reading, titles: Mapping[Stage, str], key: str) -> str:
     pictures = {"summariser": _scores, "attention": _attention, "pointer": _ends, "check": _weights}
     best = f"{reading.key_sentence + 1:,} of {len(reading.sentences):,}"
     captions = {
-        "summariser": f"sentence {best} fits best",
+        "summariser": f"sentence {best} fits best" if reading.is_cut else "nothing to leave out",
         "attention": "word against word",
         "pointer": "where it starts and ends",
         "check": "it overruled the pointer"

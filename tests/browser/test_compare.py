@@ -20,7 +20,7 @@ def test_two_readers_are_compared_on_the_same_axes(visit, choose):
     for title, reading in zip(titles.values(), readings, strict=True):
         group = page.locator(".answer-group", has_text=title)
         expect(group.locator(".quoted")).to_have_text(reading.answer.text)
-        expect(group.locator("li", has_text=title)).to_contain_text(percent(reading.confidence))
+        expect(group.locator("li", has_text=title)).to_contain_text(percent(reading.reply.chance))
 
     pointer = page.locator('.st-key-compare-pointer[data-stale="false"]')
     for menu, title in zip(("First reader", "Second reader"), titles.values(), strict=True):

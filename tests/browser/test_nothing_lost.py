@@ -8,12 +8,13 @@ import pytest
 from playwright.sync_api import expect
 
 from caesar.ui import examples
+from tests.browser.keys import box, type_into
 
 IDLE = '[data-testid="stApp"][data-test-script-state="notRunning"]'
 STILL = """const sheet = new CSSStyleSheet();
     sheet.insertRule("* { animation: none !important }");
     document.adoptedStyleSheets.push(sheet);"""
-OPENING = examples.shipped()[0]
+OPENING = examples.opening("Read")
 STORY = "The ferry was built by Oda Venn. Its first lamp burned paraffin."
 PASSAGES = [
     STORY,
@@ -37,10 +38,6 @@ def page(new_page):
     page.route("**/PlotlyChart.*.js", lambda route: None)
     page.add_init_script(STILL)
     return page
-
-
-def box(page, name):
-    return page.get_by_role("textbox", name=name, exact=True)
 
 
 def settle(page):
@@ -85,7 +82,7 @@ def test_the_example_is_still_there_after_a_first_look_at_another_page(visit):
 def test_a_question_that_is_being_typed_outlives_an_upload_and_no_hint_covers_it(visit):
     page = visit()
     page.get_by_text("Upload a file").click()
-    box(page, "Question").fill("Who built the ferry?")
+    type_into(page, "Question", "Who built the ferry?")
     expect(page.get_by_text("Press Enter")).to_be_hidden()
     assert upload(page, STORY) == STORY
     expect(box(page, "Question")).to_have_value("Who built the ferry?")
@@ -107,9 +104,9 @@ def test_the_editor_stays_open_when_a_message_appears(visit, path):
 def test_a_suggestion_is_never_answered_from_a_passage_that_has_left_the_box(visit):
     page = visit()
     box(page, "Passage").fill(STORY)
-    page.get_by_role("button", name="What did the first lamp burn?").click()
+    page.get_by_role("button", name=OPENING.questions[1]).click()
     expect(page.locator(".passage")).to_have_text(STORY)
-    expect(page.get_by_text("More to ask")).to_have_count(0)
+    expect(page.get_by_text("Questions to try")).to_have_count(0)
 
 
 def test_going_back_never_swaps_the_text_for_the_example(visit):
@@ -154,8 +151,8 @@ def test_the_handout_has_every_deletion_and_a_remote_works_from_a_box(visit, tmp
 
 @pytest.mark.parametrize("seed", os.environ.get("WALK_SEEDS", "1").split())
 def test_a_random_walk_never_empties_a_box_or_shows_another_questions_answer(visit, seed):
-    chance, page = random.Random(seed), visit()
-    text = {"Passage": OPENING.passage, "Question": OPENING.question}
+    chance, page = random.Random(seed), visit(passage=STORY, question=QUESTIONS[0])
+    text = {"Passage": STORY, "Question": QUESTIONS[0]}
     earlier, steps = [dict(text)], []
     actions = 2 * ["Passage", "Question", "upload", "page", "page", "reload", "back"]
     for action in chance.sample(actions, len(actions)):

@@ -85,9 +85,11 @@ def test_the_main_path_of_each_page(engine, server):
 
         browser.get(f"{server}/?reader=caesar-plus")
         browser.execute_script(STILL)
-        see(".answer-text", "Margaret Holloway")
-        see(".xtick", "Holloway")
+        see(".answer-text", "35")
+        see(".xtick", "sofa")
         fill('textarea[aria-label="Passage"]', PASSAGE)
+        find('input[aria-label="Question"]').click()
+        see(".message", "The question is empty")
         fill('input[aria-label="Question"]', "Who built the ferry?")
         find('[data-testid="stBaseButton-primary"]').click()
         see(".question", "ferry")

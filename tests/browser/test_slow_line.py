@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from caesar.ui import examples
+from tests.browser.keys import box
 
 STORY = "The ferry was built by Oda Venn. Its first lamp burned paraffin."
 QUESTION = "Who built the ferry?"
@@ -60,10 +61,6 @@ def line(page):
     return Line(page)
 
 
-def box(page, name):
-    return page.get_by_role("textbox", name=name, exact=True)
-
-
 def typing(page, name, text):
     return lambda: (box(page, name).fill(text), box(page, name).blur())
 
@@ -82,15 +79,16 @@ def test_a_question_does_not_bring_the_example_back(line, visit):
 
 
 def test_a_question_does_not_undo_an_example_that_is_on_its_way(line, visit, choose):
-    page, example = visit(passage=STORY, question="Who?"), examples.shipped()[1]
+    page, example = visit(passage=STORY, question="Who?"), examples.shipped()[2]
     line.cross(lambda: choose(page, "Example", example.name), typing(page, "Question", QUESTION))
     expect_in_use(page, example.passage, QUESTION)
 
 
 def test_a_question_does_not_undo_a_return_to_the_readers_own_settings(line, visit):
     page = visit(passage=STORY, question="Who?", selector="mean", summary_length=5)
-    page.get_by_text("Settings", exact=True).click()
+    page.get_by_text("Reader and settings", exact=True).click()
     reset = page.get_by_role("button", name="Use the reader’s own settings")
+    reset.wait_for()
     # By keyboard, since a click can miss while the panel slides open.
     line.cross(lambda: reset.press("Enter"), typing(page, "Question", QUESTION))
     expect_in_use(page, STORY, QUESTION)

@@ -30,3 +30,20 @@ def test_a_damaged_checkpoint_stops_the_server_from_starting(command, port, tmp_
     status, _, error = command("app", "--port", port, "--reader", path)
     assert status == 2 and "short.safetensors" in error
     assert "short" not in readers.names()
+
+
+@pytest.mark.parametrize(
+    ("flag", "value", "message"),
+    [
+        ("--expire-hours", "0", "hours above 0"),
+        ("--expire-hours", "nan", "hours above 0"),
+        ("--base-path", "https://example.org/caesar", "Give one like /caesar"),
+        ("--base-path", "/a/../b", "Give one like /caesar"),
+    ],
+)
+def test_a_bad_setting_stops_the_server_from_starting(
+    command, port, monkeypatch, flag, value, message
+):
+    monkeypatch.setenv("CAESAR_EXPIRE_HOURS", "")  # so that it is put back afterwards
+    status, _, error = command("app", "--port", port, flag, value)
+    assert status == 2 and message in error

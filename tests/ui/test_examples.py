@@ -4,10 +4,17 @@ import re
 
 import pytest
 
+from caesar import Reader
 from caesar.data import metrics
+from caesar.reader import checkpoint
 from caesar.ui import examples
 
 EXAMPLES = {example.name: example for example in examples.shipped()}
+ASKED = {
+    question: (example, right)
+    for example in examples.shipped()
+    for question, right in {example.question: example.answer, **example.more}.items()
+}
 
 
 @pytest.fixture
@@ -15,89 +22,49 @@ def read(default_reader):
     return lambda name: default_reader.read(EXAMPLES[name].passage, EXAMPLES[name].question)
 
 
-def is_right(reading, right):
-    """With or without a leading small word, as in "at dusk"."""
-    found, wanted = (re.sub("^(at|in|because) ", "", text) for text in (reading.answer.text, right))
-    return metrics.exact_match(found, [wanted])
+def is_right(reply, right):
+    if right in ("", "yes", "no"):
+        return reply.kind == (right or "none")
+    return reply.kind == "quote" and metrics.f1(reply.text, [right]) > 0.5
 
 
-def looks_most_at(reading, word):
-    column = [token.text for token in reading.question_tokens].index(word)
-    return reading.tokens[reading.window[reading.passage_attention[:, column].argmax()]].text
-
-
-def key_sentence(reading):
-    sentence = reading.sentences[reading.key_sentence]
-    return reading.passage[sentence.start : sentence.end]
-
-
-def test_there_are_ten_examples_and_two_that_go_wrong():
-    assert len({example.passage for example in EXAMPLES.values()}) == len(examples.shipped()) >= 10
+def test_between_them_they_show_every_kind_of_reply():
+    answers = [example.answer for example in examples.shipped()]
+    assert "" in answers and {"yes", "no"} & set(answers)
+    assert max(len(answer.split()) for answer in answers) > 15
     wrong = [name for name, example in EXAMPLES.items() if example.fails]
-    assert len(wrong) >= 2 and wrong == [name for name in EXAMPLES if name.startswith("Wrong")]
+    assert wrong and wrong == [name for name in EXAMPLES if name.startswith("Wrong")]
+    assert len({example.passage for example in EXAMPLES.values()}) == len(answers)
 
 
-@pytest.mark.parametrize("name", [name for name in EXAMPLES if EXAMPLES[name].answer])
-def test_an_example_is_answered_right_unless_it_says_otherwise(read, name):
-    example, reading = EXAMPLES[name], read(name)
-    if example.fails:
-        assert reading.abstains or metrics.f1(reading.answer.text, [example.answer]) == 0
-    else:
-        assert is_right(reading, example.answer)
-        assert not reading.doubtful
+@pytest.mark.parametrize("question", ASKED)
+def test_a_question_is_answered_right_unless_its_example_says_otherwise(default_reader, question):
+    example, right = ASKED[question]
+    if not default_reader.info.checks:
+        pytest.skip("The examples are written for a reader that has the check.")
+    reply = default_reader.read(example.passage, question).reply
+    assert is_right(reply, right) != (example.fails and question == example.question), reply
 
 
-@pytest.mark.parametrize("name", [name for name in EXAMPLES if EXAMPLES[name].more])
-def test_the_further_questions_are_answered_right(default_reader, name):
-    for question, right in EXAMPLES[name].more.items():
-        reading = default_reader.read(EXAMPLES[name].passage, question)
-        assert is_right(reading, right), question
-        assert not reading.doubtful, question
-
-
-@pytest.mark.parametrize(
-    ("name", "word", "target"),
-    [
-        ("A first question", "designed", "engineer"),
-        ("The same thing in other words", "doctor", "physician"),
-        ("One number among many", "many", "3,400"),
-        ("One number among many", "people", "workers"),
-    ],
-)
-def test_a_word_looks_where_the_example_says(read, name, word, target):
-    assert f"“{word}”" in EXAMPLES[name].shows and f"“{target}”" in EXAMPLES[name].shows
-    assert looks_most_at(read(name), word) == target
-
-
-def test_the_pronouns_name_comes_from_outside_the_key_sentence(read):
-    reading = read("Following a pronoun")
-    assert key_sentence(reading).startswith("She") and reading.answer.text not in key_sentence(
-        reading
-    )
-
-
-def test_the_invented_words_have_no_vector(read):
-    reading = read("Words it has never seen")
-    unknown = {reading.tokens[index].text for index in reading.unknown_tokens}
-    assert unknown == {"snorvick", "Quillandra", "plimberries", "drazzock"}
+def test_a_word_looks_where_the_example_says(read):
+    name = "An encyclopedia entry"
+    word, target = re.search("at “(.*)”, and see it look at “(.*)”", EXAMPLES[name].shows).groups()
+    reading = read(name)
+    column = [token.text for token in reading.question_tokens].index(word)
+    assert reading.window_tokens[reading.passage_attention[:, column].argmax()].text == target
 
 
 def test_the_long_article_is_cut(read):
-    reading = read("A long article that must be cut")
+    reading = read("A long article")
     assert len(reading.window) < len(reading.tokens) / 2
 
 
-def test_the_missing_answer_is_noticed(read):
-    assert read("The answer is not there").abstains
+def test_the_look_alike_is_what_fools_it(read):
+    assert "Peter Lund" in read("Wrong: fooled by a look-alike").reply.text
 
 
-@pytest.mark.parametrize(
-    ("name", "mistakes"),
-    [
-        ("Wrong: fooled by a look-alike", ["Peter Lund"]),
-        ("Wrong: it cannot do sums", ["twelve", "five"]),
-        ("Wrong: too cautious", ["Henrik Dahl"]),
-    ],
-)
-def test_a_wrong_answer_is_wrong_in_the_way_described(read, name, mistakes):
-    assert any(mistake in read(name).answer.text for mistake in mistakes)
+def test_compare_opens_on_a_question_that_divides_the_readers():
+    example = examples.opening("Compare")
+    readers = (Reader.load(name, "cpu") for name in checkpoint.shipped())
+    replies = [reader.read(example.passage, example.question).reply for reader in readers]
+    assert 2 <= sum(is_right(reply, example.answer) for reply in replies) <= len(replies) - 3

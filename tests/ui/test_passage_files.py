@@ -1,5 +1,6 @@
 import pytest
 
+from caesar.paths import ROOT
 from caesar.text import documents
 from caesar.ui import readers
 from tests.ui.finding import bound
@@ -42,3 +43,12 @@ def test_a_bad_file_is_named_and_the_others_are_read(app):
     page = upload(app(**LINK), OLD, MILL)
     assert "old.doc is an old Word file" in said(page)
     assert bound(page, "passage").value == MILL[1].decode()
+
+
+def test_on_another_page_one_more_file_joins_the_others_and_each_can_be_removed(app):
+    page = upload(app(**LINK), MILL)
+    page.switch_page(str(ROOT / "pages" / "summariser.py")).run()
+    assert "<b>In use:</b> mill.txt" in said(upload(page, KILN))
+    assert bound(page, "passage").value.split()[::9] == ["The", "The", "1901."]
+    page.button(key="remove-file-0").click().run()
+    assert bound(page, "passage").value.startswith("The kiln")

@@ -1,4 +1,5 @@
 import random
+import re
 import shutil
 from html import unescape
 from pathlib import Path
@@ -31,6 +32,11 @@ def upload(page, name, data):
     page.file_uploader(key="passage-file").set_value([(name, data, "text/plain")]).run()
     assert not page.exception
     return page
+
+
+def with_settings(page):
+    page.session_state["settings"] = True
+    return page.run()
 
 
 @pytest.fixture
@@ -69,7 +75,9 @@ def test_text_that_cannot_be_read_is_kept_and_leaves_no_answer(app, passage, que
 )
 def test_what_a_quotation_cannot_answer_gets_no_confident_answer(app, passage, question, notice):
     text = shown(app(passage=passage, question=question))
-    assert notice in text and ("Do not rely on this" in text or "does not seem to say" in text)
+    assert notice in text and not re.search(
+        "(Very likely|Probably) right.*this is right", text, re.S
+    )
 
 
 @pytest.mark.parametrize(
@@ -103,14 +111,19 @@ def test_text_that_names_a_file_stays_text(app, tmp_path, monkeypatch):
 
 
 def test_the_settings_change_the_reading_and_the_link(app):
-    page = app(passage=PASSAGE, question=QUESTION)
-    bound(page, "selector").set_value("mean").run()
-    bound(page, "summary_length").set_value(5).run()
-    assert "The network read 5 of" in shown(page) and "the mean of the sentence" in shown(page)
+    page = with_settings(app(passage=PASSAGE, question=QUESTION))
+    bound(page, "selector").set_value("mean")
+    bound(page, "summary_length").set_value(5)
+    with_settings(page)
+    assert "at most 5 tokens, chosen by mean pooling" in shown(
+        page
+    ) and "the mean of the sentence" in shown(page)
     link = dict(page.query_params)
-    assert shown(app(**link)) == shown(page)
-    next(button for button in page.button if "own settings" in button.label).click().run()
-    assert shown(page) == shown(app(passage=PASSAGE, question=QUESTION))
+    assert shown(with_settings(app(**link))) == shown(page)
+    next(button for button in page.button if "own settings" in button.label).click()
+    assert shown(with_settings(page)) == shown(
+        with_settings(app(passage=PASSAGE, question=QUESTION))
+    )
 
 
 def test_a_question_that_is_cut_says_so_beside_the_answer(app):
@@ -123,7 +136,7 @@ def test_an_uploaded_file_becomes_the_passage(app, encoding):
     text = "# The café\r\n\r\nIt’s owned by Zoë Müller — since 1990, she says.\r\n"
     page = upload(app(), "notes.md", text.encode(encoding))
     assert bound(page, "passage").value == text
-    assert bound(page, "question").value == examples.shipped()[0].question
+    assert bound(page, "question").value == ""
 
 
 @pytest.mark.parametrize(
@@ -159,14 +172,14 @@ def test_a_checkpoint_that_goes_missing_goes_on_reading(app, offer, tmp_path):
     path = Path(shutil.copy(checkpoint.locate("caesar"), tmp_path / "mine.safetensors"))
     offer(path)
     path.unlink()
-    assert "Read by mine (" in shown(app())
+    assert "Read by mine." in shown(app())
 
 
 def test_one_menu_has_the_caesars_and_then_the_systems_before_them(app):
-    page = app()
+    page = with_settings(app())
     menu = bound(page, "reader-in-use")
     assert menu.options[:3] == list(readers.CAESARS) and "BiDAF" in menu.options
-    assert "Read by bidaf" in shown(menu.set_value("bidaf").run())
+    assert "Read by BiDAF" in shown(menu.set_value("bidaf").run())
 
 
 @pytest.mark.parametrize("name", checkpoint.shipped())
@@ -182,11 +195,19 @@ def test_each_reader_shows_the_stages_that_it_has(app, name):
     assert ("<h2>Pointer</h2>" in shown(page)) == name.startswith("caesar")
 
 
-def test_a_passage_too_long_for_a_link_says_so_and_comes_back_from_this_server(app):
-    long = "Gulls circle the pier. " * 400 + PASSAGE
-    page = ask(app(), long, QUESTION)
-    assert 'role="status">This text is too long for a link' in shown(page)
-    link = dict(page.query_params)
-    assert bound(app(**link), "passage").value == long
-    lost = app(**link | {"held": "0" * 32})
-    assert "this server does not hold it" in shown(lost) and "answer-card" not in shown(lost)
+def test_an_examples_question_stays_for_an_edit_and_leaves_with_its_passage(app):
+    page, example = app(), examples.opening("Read")
+    bound(page, "passage").set_value(example.passage.replace("£35", "£50")).run()
+    assert bound(page, "question").value == example.question and "£50" in shown(page)
+    bound(page, "passage").set_value(PASSAGE).run()
+    assert bound(page, "question").value == "" and "answer-card" not in shown(page)
+
+
+def test_each_page_opens_on_its_own_example_until_the_visitor_has_a_text(app):
+    page = app("summariser")
+    assert bound(page, "passage").value == examples.opening("Summariser").passage
+    assert not page.query_params
+    bound(page, "question").set_value("Who left?").run()
+    page.switch_page(str(ROOT / "pages" / "read.py")).run()
+    assert bound(page, "passage").value == examples.opening("Summariser").passage
+    assert examples.opening("Read") != examples.opening("Summariser")

@@ -94,8 +94,19 @@ def test_measuring_outlives_the_slider_and_its_curves_and_file_outlive_the_page(
     assert "Measured on 1 question, read by" in text and "mine.csv: 1 question" in text
 
 
-def test_a_file_without_answers_has_no_curves(app):
-    assert "No question has a gold" in shown(press(with_file(app, "Zinc"), "Measure the curves"))
+def test_a_file_without_answers_is_refused_and_the_last_curves_stay(app):
+    page = press(with_file(app), "Measure the curves")
+    assert page.session_state["own-curves"].run.job.ended.wait(120)
+    data = f"{HEADER}\n{PASSAGE},{QUESTION},Zinc\n".encode()
+    page.file_uploader(key="curves-file").set_value(("bad.csv", data, "text/csv")).run()
+    text = shown(press(page, "Measure the curves"))
+    assert "No question has a gold" in text and "Answers kept: mine.csv" in text
+
+
+def test_the_summarisers_slider_outlives_the_page(app):
+    page = turned_to(app, "summariser")
+    bound(page, "window-length").set_value(4).run()
+    assert "From 4 of the 13 tokens" in shown(go(go(page, "read"), "summariser"))
 
 
 def test_a_typed_sentence_outlives_the_choice_of_experiment_and_the_page(app):

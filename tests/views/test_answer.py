@@ -65,9 +65,10 @@ def test_a_models_own_probability_is_not_called_a_chance(answered):
 
 def test_the_answer_is_shown_in_its_own_sentence_when_the_key_sentence_is_another(answered, parsed):
     passage = "It is <Oda>’s shop. She won the prize."
-    inside, outside = (answered(passage, 7, 10, key_sentence=key) for key in (0, 1))
+    inside, whole = (answered(passage, 7, 10, key_sentence=key) for key in (0, 1))
+    inside, outside = (replace(each, window=each.window[:-1]) for each in (inside, whole))
     page = parsed(answer.card(outside))
     assert page.texts("excerpt") == ["It is <Oda>’s shop."] and page.texts("answer") == ["Oda"]
     assert "sentence 1. The key sentence is another, number 2" in page.text
-    for reading in (inside, replace(outside, selector=None)):
+    for reading in (inside, whole):
         assert "key sentence" not in answer.card(reading)

@@ -50,7 +50,7 @@ def test_a_marked_place_is_never_folded_away(reader, parsed):
 def test_words_without_a_vector_are_marked(reader, parsed):
     reading = reader.read("The zzqxvk sat on the mat.", "Who sat?")
     assert parsed(passage.html(reading)).texts("unknown") == ["zzqxvk"]
-    assert "no word vector" in passage.legend(reading, [])
+    assert "unfamiliar word" in passage.legend(reading, [])
 
 
 @given(some.lists(some.sets(some.integers(0, len(MARKUP)), min_size=2, max_size=2), max_size=3))

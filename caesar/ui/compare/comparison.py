@@ -8,6 +8,7 @@ import streamlit as st
 from caesar.errors import InputError
 from caesar.paths import ROOT
 from caesar.reading import Reading
+from caesar.server.readings import read
 from caesar.ui import current, links, readers
 from caesar.ui.widgets import bound, chart, passage_files, result, say
 from caesar.views import answer, comparison
@@ -18,12 +19,12 @@ _CAESARS_NEAREST = "dcn"
 _GRID_NAMES: dict[Grid, str] = {
     "passage_attention": "Question to passage",
     "question_attention": "Passage to question",
-    "affinity": "Raw affinity",
+    "affinity": "Raw scores",
 }
 
 
 def read_with_all() -> dict[str, Reading]:
-    """The work in hand as each reader reads it, by name. One that cannot load is left out."""
+    """By name, each with its own settings. A reader that cannot load is left out."""
     now, names, readings = current.in_use(), readers.names(), {}
     faults, progress = st.container(), st.empty()
     try:
@@ -37,7 +38,7 @@ def read_with_all() -> dict[str, Reading]:
                 with faults:
                     say.warning(f"The reader {name} is left out. {error}")
                 continue
-            readings[name] = current.reading(reader)
+            readings[name] = read(reader, now.passage, now.question)
     finally:
         progress.empty()
     return readings
@@ -55,11 +56,13 @@ def answers(readings: Mapping[str, Reading]) -> None:
         if notices := comparison.notices(titled, widest):
             say.note(notices)
     with verdicts:
-        say.title(
-            comparison.agreement(titled), "A bar is a reader’s measured chance of being right."
-        )
+        say.title(comparison.agreement(titled), comparison.how_to_read(titled))
         st.html(comparison.answers(titled))
         passage_files.source(*readings.values())
+        say.note(
+            "Whoever runs the app can add a Hugging Face model to this list, or a reader that they "
+            "trained: caesar app --reader hf:NAME"
+        )
 
 
 @st.fragment
@@ -113,6 +116,7 @@ def pair(readings: Mapping[str, Reading]) -> None:
                 f"Open {readers.title(name)} on the Read page", icon=":material/arrow_forward:"
             ):
                 current.use_reader(name)
+                current.stay()
                 st.switch_page(ROOT / "pages" / "read.py")
 
 

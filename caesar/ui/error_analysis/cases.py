@@ -1,10 +1,10 @@
 """The questions that pass the filter, and one of them opened with the Read page's views."""
 
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import get_args
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from caesar.analysis import case
 from caesar.analysis.behaviour import rewrites
@@ -156,7 +156,7 @@ def _answer(found: Case, key: str) -> None:
             result.passage(found.reading, f"{key}-passage", found.gold)
 
 
-def _coloured(found: Case, key: str) -> DeltaGenerator:
+def _coloured(found: Case, key: str) -> AbstractContextManager[object]:
     """A container in which the answer has the colour of a miss, if it is one."""
     return st.container(key=f"{'wrong' if found.outcome.exact_match is False else 'any'}-{key}")
 

@@ -13,7 +13,6 @@ from typing import get_args
 
 import numpy as np
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from caesar.analysis.record import Rewrite, System
 from caesar.analysis.slicing.facets import Mask, Rows
@@ -21,6 +20,7 @@ from caesar.analysis.slicing.results import Filter, Order, Results
 from caesar.errors import InputError
 from caesar.server import workspace
 from caesar.server.store import Entry, Part, Store
+from caesar.ui import history
 from caesar.ui.widgets import live, say
 
 _IN_ADDRESS = ("analysis", "slice", "search", "in", "order", "seed", "row", "system")
@@ -138,8 +138,8 @@ def selection_in(key: str) -> Selection:
 
 def open_entry(work: Store, entries: Mapping[str, Entry]) -> str:
     """The id of this tab's analysis. The address is believed only on arrival, or after Back."""
-    session, address, context = st.session_state, _address(), get_script_run_ctx()
-    if "open-analysis" not in session or (context and context.is_history_navigation):
+    session, address = st.session_state, _address()
+    if history.came_back() or "open-analysis" not in session:
         key = address.get("analysis", [work.last_opened() or next(iter(entries))])[0]
         session["open-analysis"] = key
         if key in entries:

@@ -2,50 +2,56 @@
 
 import json
 import zlib
-from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
 
 from caesar import limits
-from caesar.reader import summariser
+from caesar.reader import checkpoint, summariser
 from caesar.reading import Reading
-from caesar.ui import current, examples, readers
-from caesar.ui.widgets import bound, live, say
+from caesar.ui import current, examples, links, readers
+from caesar.ui.widgets import bound, live, reader_menu, say
 from caesar.views import markup
 from caesar.views.charts import curves
 
 
 def questions() -> None:
-    """Those asked before of this passage, and an example's further ones."""
+    """The visitor's own and an example's. The one in use stays listed, and so keeps the focus.
+
+    A click names its question by a checksum, since the list may shift while it is on its way.
+    """
     now = current.in_use()
-    earlier = [question for question in now.asked if question != now.question]
-    example = examples.of(now.passage)
-    further = [q for q in example.more if q not in now.asked] if example else []
-    with st.container(key="questions"):  # always there, so that the controls below are not remade
-        _question_list("Earlier questions", earlier, "earlier-questions")
-        _question_list("More to ask", further, "further-questions")
-
-
-def _question_list(title: str, choices: Sequence[str], key: str) -> None:
-    """A click names its question by a checksum, since the list may shift while it is on its way."""
+    offered = example.questions if (example := examples.of(now.passage)) else []
+    choices = [*(question for question in now.asked if question not in offered), *offered]
     numbered = {zlib.crc32(question.encode(errors="replace")): question for question in choices}
-    if choices:
-        html = markup.render(
-            """<div class="eyebrow">{{ title }}</div><div class="choices">
-            {%- for number, text in numbered.items() -%}
-            <button data-click="{{ number }}">{{ text | truncate(200) }}</button>
-            {%- endfor %}</div>""",
-            title=title,
-            numbered=numbered,
-        )
-        live.show(html, key, lambda number: current.change(question=numbered.get(number)))
+    with st.container(key="questions"):  # always there, so that the controls below are not remade
+        if choices not in ([], [now.question]):
+            html = markup.render(
+                """<div class="eyebrow">{{ title }}</div><div class="choices">
+                {%- for number, text in numbered.items() -%}
+                <button data-click="{{ number }}" aria-current="{{ (text == asked) | lower }}"
+                  dir="auto">{{ text | truncate(200) }}</button>
+                {%- endfor %}</div>""",
+                title="Questions to try" if example else "Your questions",
+                numbered=numbered,
+                asked=now.question,
+            )
+            live.show(html, "choices", lambda number: current.change(question=numbered.get(number)))
 
 
 def settings() -> None:
-    """The summariser's. One that is left alone follows the reader's own."""
+    """The reader and its summariser. A setting that is left alone follows the reader's own."""
+    panel = st.expander("Reader and settings", key="settings", on_change="rerun")
+    if panel.open:
+        with panel:
+            reader_menu.show()
+            _summariser()
+
+
+def _summariser() -> None:
     now = current.in_use()
-    info = readers.info(now.reader)
+    reader = readers.load(now.reader)
+    info = reader.info
 
     def keep(name: str, value: object) -> None:
         setattr(now, name, None if value == getattr(info, name) else value)
@@ -55,46 +61,55 @@ def settings() -> None:
 
     selector = now.selector or info.selector
     length = now.summary_length or info.summary_length or limits.WINDOW_TOKENS
+    st.slider(
+        "Summary length: the most tokens (words and punctuation marks) that it reads",
+        1,
+        limits.WINDOW_TOKENS,
+        length,
+        **bound.to("summary_length", length, partial(keep, "summary_length")),
+    )
     st.segmented_control(
-        "Selector: how sentences are scored",
+        "How it chooses sentences from a longer passage",
         summariser.SELECTORS,
         default=selector,
         format_func=curves.NAMES.__getitem__,
         required=info.selector is not None,
         **bound.to("selector", selector, partial(keep, "selector")),
     )
-    st.slider(
-        "Summary length: the most tokens that the network reads",
-        1,
-        limits.WINDOW_TOKENS,
-        length,
-        **bound.to("summary_length", length, partial(keep, "summary_length")),
-    )
     st.button("Use the reader’s own settings", on_click=reset, disabled=not now.is_adjusted)
+    say.note(f"It runs on {'the CPU' if reader.device == 'cpu' else f'a GPU ({reader.device})'}.")
 
 
 def example_note(reading: Reading) -> None:
     """What an example shows, while the reader and settings are those that it was written for."""
     now, example = current.in_use(), examples.of(reading.passage)
-    as_written = now.reader == readers.CAESARS[0] and not now.is_adjusted
+    as_written = now.reader == checkpoint.DEFAULT and not now.is_adjusted
     if example and example.question == reading.question and as_written:
         right = f" The right answer is “{example.answer}”." if example.fails else ""
         say.note(example.shows + right, "What to notice.")
 
 
-def colophon(reading: Reading, linked: bool) -> None:
-    """Who read this and where, and how to keep it."""
+def colophon(reading: Reading, is_linked: bool) -> None:
+    """Who read this, and how to keep it."""
     now = current.in_use()
-    adjusted = (
-        f", with the selector {reading.selector} and the summary length {reading.summary_length}"
-    )
-    how = f"Read by {now.reader} (device: {reading.device}){adjusted if now.is_adjusted else ''}."
-    link = "This page’s address links to this reading." if linked else ""
+    how = ""
+    if now.is_adjusted and reading.selector:
+        how = (
+            f", with your settings: at most {reading.summary_length} tokens, chosen by "
+            f"{curves.NAMES[reading.selector]}"
+        )
+    extract, start = now.extract, reading.reply.start
+    origin = {
+        "files": [file.source(0).name for file in now.files],
+        "source": str(extract.source(start)) if extract and start is not None else None,
+    }
     with st.container(horizontal=True, vertical_alignment="center"):
-        say.note(f"{how} {link}")
+        say.note(f"Read by {readers.title(now.reader)}{how}.")
+        if is_linked and st.context.url:
+            st.link_button("Link", links.address(), type="tertiary", icon=":material/link:")
         st.download_button(
             "Download as JSON",
-            lambda: json.dumps(reading.to_dict()),
+            lambda: json.dumps(reading.to_dict() | origin),
             "reading.json",
             "application/json",
             on_click="ignore",

@@ -1,7 +1,6 @@
 """The curves on a visitor's own file. The run, the file and the result outlive the page."""
 
-import secrets
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain
 
 import streamlit as st
@@ -10,6 +9,7 @@ from caesar.analysis import curves, retention
 from caesar.data.records import DataSet
 from caesar.reader.reader import Reader
 from caesar.server import jobs
+from caesar.ui import visitor
 from caesar.ui.summariser import lengths
 from caesar.ui.widgets import say, upload
 from caesar.views.charts import curves as view
@@ -26,8 +26,6 @@ class _Run:
 
 @dataclass
 class _Kept:
-    owner: str = field(default_factory=secrets.token_hex)
-    """This tab's place in the queue."""
     data_set: DataSet | None = None
     run: _Run | None = None
 
@@ -38,12 +36,14 @@ def show(reader: Reader) -> None:
     def removed() -> None:
         kept.data_set = None
 
-    if uploaded := upload.file("curves-file", f"A file of questions: {upload.FORMATS}", removed):
-        kept.data_set = upload.questions(uploaded, "curves-file")
-    elif kept.data_set:  # Streamlit empties an uploader when its page is left
-        say.note(kept.data_set.summary, "Still in use.")
-    if kept.data_set:
-        _offer(reader, kept, kept.data_set)
+    with st.container(), say.errors():  # a file that cannot be used leaves the last curves in view
+        label = f"A file of questions: {upload.FORMATS}"
+        if uploaded := upload.file("curves-file", label, removed):
+            kept.data_set = upload.questions(uploaded, "curves-file")
+        elif kept.data_set:  # Streamlit empties an uploader when its page is left
+            say.note(kept.data_set.summary, "Still in use.")
+        if kept.data_set:
+            _offer(reader, kept, kept.data_set)
     if kept.run and kept.run.job.ended.is_set():
         _result(kept.run)
     elif kept.run:
@@ -55,10 +55,11 @@ def _offer(reader: Reader, kept: _Kept, data_set: DataSet) -> None:
         f"Answers kept are measured on up to {_MOST_KEPT:,} questions, and F1 and time on up to "
         f"{_MOST_READ}, with {reader.name}. For all of a larger file, use caesar retention."
     )
-    if st.button("Measure the curves", type="primary", disabled=bool(jobs.running(kept.owner))):
+    place = f"curves {visitor.token()}"  # one in the queue, however many tabs they open
+    if st.button("Measure the curves", type="primary", disabled=bool(jobs.running(place))):
         measuring = curves.Measuring(data_set.records, _MOST_KEPT, _MOST_READ)
         steps = chain(measuring.keeping(), measuring.reading(reader))
-        job = jobs.start(kept.owner, data_set.name, measuring.total, steps)
+        job = jobs.start(place, data_set.name, measuring.total, steps)
         kept.run = _Run(data_set, measuring, job)
 
 

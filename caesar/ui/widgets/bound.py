@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from typing import Any, TypedDict
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from caesar.ui import history
 
 
 class Binding(TypedDict):
@@ -24,9 +25,10 @@ class Binding(TypedDict):
 class _Drawn:
     key: str
     serial: int
-    page: str | None
+    page: str
     value: object
     """What it was drawn with, or handed over last."""
+    keep: Callable[[Any], object]
 
 
 def to(name: str, kept: object, keep: Callable[[Any], object]) -> Binding:
@@ -34,25 +36,36 @@ def to(name: str, kept: object, keep: Callable[[Any], object]) -> Binding:
 
     When `kept` is changed from elsewhere, a new widget takes this one's place.
     """
-    context, widgets = get_script_run_ctx(), st.session_state.setdefault("bound", {})
-    page = context.page_script_hash if context else None
+    widgets, page = _widgets(), history.page()
     drawn = widgets.get(name)
-    if drawn and drawn.page == page and _hand_over(drawn, keep):
-        st.rerun()  # the visitor's next action cancelled the callback
+    if drawn and drawn.page == page and _hand_over(drawn):
+        st.rerun()  # in a fragment, which runs without the shell
     if not drawn or (drawn.page, drawn.value) != (page, kept):
         serial = drawn.serial + 1 if drawn else 0
-        drawn = widgets[name] = _Drawn(f"{name}-{serial}", serial, page, kept)
+        drawn = widgets[name] = _Drawn(f"{name}-{serial}", serial, page, kept, keep)
+    drawn.keep = keep
 
     def changed() -> None:
-        _hand_over(drawn, keep)
+        _hand_over(drawn)
 
     return {"key": drawn.key, "on_change": changed}
 
 
-def _hand_over(drawn: _Drawn, keep: Callable[[Any], object]) -> bool:
+def catch_up() -> None:
+    """For the shell: take any value whose callback the visitor's next action cancelled."""
+    for drawn in list(_widgets().values()):
+        if drawn.page == history.page():
+            _hand_over(drawn)
+
+
+def _widgets() -> dict[str, _Drawn]:
+    return st.session_state.setdefault("bound", {})
+
+
+def _hand_over(drawn: _Drawn) -> bool:
     value = st.session_state.get(drawn.key, drawn.value)
     if value == drawn.value:
         return False
-    keep(value)
+    drawn.keep(value)
     drawn.value = value
     return True

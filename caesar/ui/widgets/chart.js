@@ -4,12 +4,12 @@ const NARROWEST = 22; // pixels a token, at which its label is still clear of th
 const WIDEST = 64;
 
 export default function ({ parentElement, data }) {
-  const frame = parentElement.closest('[data-testid="stVerticalBlock"]');
+  const frame = parentElement.closest('[class*="st-key-chart-frame-"]');
   const plot = () => frame.querySelector(".js-plotly-plot");
   const slider = parentElement.querySelector("input");
 
   for (const button of parentElement.querySelectorAll("button")) {
-    button.onclick = () => download(plot(), button.value, data.title);
+    button.onclick = () => download(plot(), button.value, data);
   }
   if (!data.columns) {
     slider.parentElement.hidden = true;
@@ -74,21 +74,48 @@ function minimap({ strengths = [], colour }) {
   return stops.length ? `linear-gradient(to right, ${stops})` : "none";
 }
 
-// The part in view, with the title that the page writes above the chart.
-function download(plot, format, title) {
-  const room = 36;
+// The part in view, under the page's title for it and a line that says whose reading it is.
+async function download(plot, format, { title, readers, question }) {
+  const credit = readers && `${readers}, asked “${question.length > 70 ? `${question.slice(0, 69)}…` : question}”`;
+  const room = credit ? 58 : 36;
+  const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+  const { fontFamily } = getComputedStyle(plot);
   const layout = structuredClone(plot.layout);
-  const text = title.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
-  layout.title = { text, x: 0, xref: "paper", y: 1, yanchor: "top", pad: { t: 14 } };
+  layout.font = { ...layout.font, family: fontFamily };
+  layout.title = { text: escaped(title), x: 0, xref: "paper", y: 1, yanchor: "top", pad: { t: 14 } };
+  if (credit) layout.title.subtitle = { text: escaped(credit) };
   layout.margin = { ...layout.margin, t: (layout.margin?.t ?? 0) + room };
-  window.Plotly.downloadImage(
-    { data: plot.data, layout },
-    {
-      format,
-      filename: title.toLowerCase().match(/[a-z0-9]+/g)?.join("-") ?? "chart",
-      width: Math.max(plot.clientWidth, 600),
-      height: plot.clientHeight + room,
-      scale: format === "png" ? 2 : 1,
-    },
-  );
+  if (layout.legend?.yref === "container") layout.legend.y = 1 - (room - 8) / (plot.clientHeight + room);
+  const size = { width: Math.max(plot.clientWidth, 600), height: plot.clientHeight + room };
+  const bare = await window.Plotly.toImage({ data: plot.data, layout }, { format: "svg", imageDataOnly: true, ...size });
+  const style = await typeface(fontFamily);
+  const svg = new Blob([bare.replace(">", () => `><style>${style}</style>`)], { type: "image/svg+xml" });
+  const words = (text = "") => text.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.slice(0, 8) ?? [];
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(format === "png" ? await rasterised(svg, size) : svg);
+  link.download = `${[question, readers, title].flatMap((text) => words(text)).join("-").slice(0, 150)}.${format}`;
+  link.click();
+}
+
+// The page's typeface as a rule with the font inside it, since a saved file can fetch nothing.
+async function typeface(families) {
+  const family = families.split(",")[0];
+  const rule = [...document.styleSheets]
+    .flatMap((sheet) => (sheet.href && !sheet.href.startsWith(location.origin) ? [] : [...sheet.cssRules]))
+    .find((each) => each instanceof CSSFontFaceRule && each.style.fontFamily === family && each.style.fontStyle !== "italic");
+  const [, path] = rule?.cssText.match(/url\("?([^")]+)/) ?? [];
+  if (!path) return "";
+  const font = await (await fetch(new URL(path, rule.parentStyleSheet.href ?? document.baseURI))).blob();
+  const reader = new FileReader();
+  reader.readAsDataURL(font);
+  await new Promise((resolve) => (reader.onload = resolve));
+  return rule.cssText.replace(path, reader.result);
+}
+
+async function rasterised(svg, { width, height }) {
+  const image = Object.assign(new Image(), { src: URL.createObjectURL(svg) });
+  await image.decode();
+  const canvas = Object.assign(document.createElement("canvas"), { width: 2 * width, height: 2 * height });
+  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+  return new Promise((resolve) => canvas.toBlob(resolve));
 }

@@ -16,7 +16,7 @@ _TOOLS = """<div class="chart-tools">
 
 
 def show(figure: Figure, key: str, title: str, how_to_read: str) -> None:
-    with st.container(gap="xxsmall"):
+    with st.container(gap="xxsmall", key=f"chart-frame-{key}"):
         say.title(title, how_to_read)
         st.plotly_chart(
             figure,

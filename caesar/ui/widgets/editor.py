@@ -21,7 +21,7 @@ def example_menu() -> None:
 
     def choose(name: str) -> None:
         if example := by_name.get(name):
-            current.change(passage=example.passage, question=example.question)
+            current.use_example(example)
 
     shown = examples.of(current.in_use().passage)
     name = shown.name if shown else _OWN_TEXT
@@ -30,13 +30,12 @@ def example_menu() -> None:
     st.selectbox("Example", options, options.index(name), filter_mode=None, **binding)
 
 
-def form(height: int = 150) -> None:
+def form() -> None:
     """The passage and the question. What a box holds is in use as soon as the box is left."""
     now = current.in_use()
     st.text_area(
         "Passage",
         now.passage,
-        height=height,
         placeholder="Paste any English text",
         **bound.to("passage", now.passage, lambda text: current.change(passage=text)),
     )

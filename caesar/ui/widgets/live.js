@@ -3,7 +3,9 @@
 const FAINTEST = 100; // thousandths: attention that is spread thinner than this is drawn pale
 const THREADS = 4;
 
-const spelled = (word) => word.dataset.text ?? word.textContent; // an added mark is no part of the text
+const SHOWN_WHOLE = 1200; // characters: a longer passage scrolls in a box
+
+const named = (word) => (word.matches(".added") ? "a break in the text" : `“${word.textContent}”`);
 
 export default function ({ parentElement, data, setTriggerValue }) {
   const signature = JSON.stringify(data);
@@ -38,14 +40,22 @@ export default function ({ parentElement, data, setTriggerValue }) {
   if (data.overPassage) arrowKeys(asked);
   arrowKeys(clickable.length ? clickable : data.overQuestion ? read : []);
 
+  for (const each of all(".passage")) each.classList.toggle("long", each.textContent.length > SHOWN_WHOLE);
   const passage = root.querySelector(".passage");
   const mark = root.querySelector(".passage .answer") ?? root.querySelector(".passage .mark");
   if (focused) {
     if (passage) passage.scrollTop = scrolled;
     root.querySelector(`[data-click="${focused}"]`)?.focus({ preventScroll: true });
   } else if (mark) {
-    requestAnimationFrame(() => (passage.scrollTop = mark.offsetTop - passage.clientHeight / 2));
+    requestAnimationFrame(() => centre(passage, mark));
   }
+}
+
+// By whole lines, so that none is cut in half at the top.
+function centre(passage, mark) {
+  const line = parseFloat(getComputedStyle(passage).lineHeight);
+  const top = mark.offsetTop - (line - mark.getClientRects()[0]?.height) / 2;
+  passage.scrollTop = top - line * Math.floor(passage.clientHeight / line / 2);
 }
 
 function showAttention(root, asked, read, { overPassage, overQuestion }) {
@@ -79,7 +89,7 @@ function showAttention(root, asked, read, { overPassage, overQuestion }) {
     targets.forEach((target, i) => target.style.setProperty("--weight", weights[i] / full));
     const best = targets[weights.indexOf(most)];
     hint.textContent = word
-      ? `“${spelled(word)}” looks most at “${spelled(best)}” (${Math.round(most / 10)}%).`
+      ? `${named(word).replace(/^a/, "A")} looks most at ${named(best)} (${Math.round(most / 10)}%).`
       : invitation;
     drawThreads(threads, word, targets, weights);
   }

@@ -1,7 +1,7 @@
 """A visitor's files as the passage: the uploader, and which file and page an answer is from."""
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import DeletedFile
+from streamlit.typing import UploadedFile
 
 from caesar import limits
 from caesar.errors import InputError
@@ -29,24 +29,36 @@ def upload() -> None:
     if None in results:  # the visitor's next action cancelled the callback
         _take_up()
         st.rerun()
+    state[_READ] = dict(zip((file.file_id for file in uploaded), results, strict=True))
     for fault in (*results, state.get(_FAULT) if uploaded else None):
         if isinstance(fault, str):
             say.error(fault)
-    if (extract := _in_use()) and extract.notices:
+    for number, file in enumerate(_carried()):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            say.note(file.source(0).name, "In use:")
+            st.button("Remove", key=f"remove-file-{number}", on_click=_remove, args=[file])
+    if (extract := current.in_use().extract) and extract.notices:
         say.note(" ".join(extract.notices))
 
 
 def source(*readings: Reading) -> None:
-    """Where the answers stand, if the passage is still as its files gave it."""
-    if extract := _in_use():
-        starts = sorted(r.answer.start for r in readings if r.passage == extract.text)
+    """Where the replies stand, if the passage is still as its files gave it."""
+    if extract := current.in_use().extract:
+        replies = (reading.reply for reading in readings if reading.passage == extract.text)
+        starts = sorted(reply.start for reply in replies if reply.start is not None)
         if places := dict.fromkeys(str(extract.source(start)) for start in starts):
             say.note("; ".join(places), "From")
 
 
-def _in_use() -> Extract | None:
-    now = current.in_use()
-    return now.extract if now.extract and now.extract.text == now.passage else None
+def _carried() -> list[Extract]:
+    """The files in use that the uploader has forgotten, as it does on a reload or another page."""
+    listed = st.session_state.get(_READ, {}).values()
+    return [file for file in current.in_use().files if file not in listed]
+
+
+def _remove(file: Extract) -> None:
+    if file in (files := current.in_use().files):
+        current.use_files(tuple(each for each in files if each is not file))
 
 
 def _take_up() -> None:
@@ -54,7 +66,7 @@ def _take_up() -> None:
     state = st.session_state
     earlier, read = state.get(_READ, {}), {}
     for file in state[_KEY]:
-        if isinstance(file, DeletedFile):  # taken off the list since this message was sent
+        if not isinstance(file, UploadedFile):  # taken off the list since this message was sent
             continue
         try:
             read[file.file_id] = earlier.get(file.file_id) or documents.read(
@@ -64,10 +76,10 @@ def _take_up() -> None:
             read[file.file_id] = str(error)
     state[_FAULT] = None
     sound = {key: found for key, found in read.items() if isinstance(found, Extract)}
-    if sound and (sound.keys() - earlier.keys() or _in_use()):
+    if sound.keys() - earlier.keys() or current.in_use().files:
+        carried = [file for file in _carried() if file not in sound.values()]
         try:
-            extract = current.in_use().extract = documents.join(list(sound.values()))
-            current.change(passage=extract.text)
+            current.use_files((*carried, *sound.values()))
         except InputError as error:
             state[_FAULT] = str(error)
     state[_READ] = read  # last, since the run can be cancelled at any line above

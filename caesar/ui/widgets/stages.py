@@ -53,17 +53,15 @@ def _both_ways(reading: Reading) -> bool:
 
 def _lead(reading: Reading, stage: Stage) -> str:
     if stage == "summariser":
-        read, total = len(reading.window), len(reading.tokens)
-        tokens = "tokens (words and punctuation marks)"
-        here = (
-            f"Here it keeps {read:,} of {total:,} {tokens}, and the network sees nothing else."
-            if read < total
-            else f"This passage fits whole in the summary length of {reading.summary_length} "
-            f"{tokens}, so here the key sentence does not affect the answer."
-        )
+        if not reading.is_cut:
+            return (
+                "It shortens a long passage to the sentences that best fit the question. This one "
+                "is short enough to be read whole, so nothing was left out."
+            )
         return (
-            "It scores each sentence against the question, and keeps the text round the best. "
-            + here
+            "It scores each sentence against the question, and keeps the text round the best, the "
+            f"key sentence. Here it keeps {len(reading.window):,} of the {len(reading.tokens):,} "
+            "tokens (words and punctuation marks)."
         )
     if stage == "attention":
         return (
@@ -79,13 +77,24 @@ def _lead(reading: Reading, stage: Stage) -> str:
         )
     declined = " It must point somewhere, even when it holds that there is no answer."
     return (
-        "The model does not write an answer. It quotes the most probable span, and every token has "
-        f"some probability of being that span’s first or its last. {answer.working(reading)}"
+        "The model does not write an answer: it points at a span, a run of words in the passage. "
+        "Each word has some probability of being the span’s first, or its last. "
+        f"{answer.working(reading)}"
         f"{declined if reading.abstains else ''}"
     )
 
 
+@st.fragment
 def _summariser(reading: Reading, key: str, gold: Offsets | None) -> None:
+    if reading.is_cut or gold:
+        return _scores(reading, key, gold)
+    fold = st.expander("See how it scores the sentences", key=f"{key}-scores", on_change="rerun")
+    if fold.open:
+        with fold:
+            _scores(reading, key, gold)
+
+
+def _scores(reading: Reading, key: str, gold: Offsets | None) -> None:
     if sentences.is_long(reading):
         group = sentences.sentences_a_bar(reading)
         bar = "a sentence" if group == 1 else f"the best of {group:,} sentences in a row"
@@ -105,7 +114,9 @@ def _attention(reading: Reading, key: str, gold: Offsets | None) -> None:
     for grid, (title, how_to_read) in GRIDS.items():
         if getattr(reading, grid) is None:
             continue
-        if grid != "affinity" or st.toggle("Show the raw affinity", key=f"{key}-raw"):
+        if grid != "affinity" or st.toggle(
+            "Show the raw scores behind the attention", key=f"{key}-raw"
+        ):
             figure = token_charts.attention([reading], grid, gold)
             chart.show(figure, f"{key}-{grid}", title, how_to_read)
 

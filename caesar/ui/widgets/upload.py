@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from caesar import limits
 from caesar.data import columns, loading

@@ -10,7 +10,12 @@ from caesar.data.records import counted
 from caesar.views import palette
 from caesar.views.charts import figures
 
-NAMES = {"max": "max pooling", "mean": "mean pooling", "align": "align", FIRST: "first N tokens"}
+NAMES = {
+    "max": "max pooling",
+    "mean": "mean pooling",
+    "align": "word alignment",
+    FIRST: "first N tokens",
+}
 
 _STYLES = {
     "max": (palette.SERIES[0], "solid", "circle"),
@@ -80,13 +85,13 @@ def basis(curves: Curves) -> str:
 def against_baseline(kept: Curves, reason: str = "") -> str:
     """What summarising gains over keeping the first N tokens. `reason` explains the latter."""
     baseline, pooled = (kept.at(selector, _PAPERS_LENGTH) for selector in (FIRST, "max"))
-    best = max(kept.lines, key=lambda selector: kept.at(selector, _SHORT))
+    best = max(kept.lines, key=lambda selector: (kept.at(selector, _SHORT), selector == FIRST))
+    rival = f"the best selector, {NAMES[best]}, keeps {kept.at(best, _SHORT):.1f}%"
     return (
         f"The paper leaves out the simplest summary: keep the first N tokens. At the paper’s "
         f"{_PAPERS_LENGTH} tokens that alone keeps {baseline:.1f}% of the answers{reason}, and max "
-        f"pooling keeps {pooled:.1f}%. At {_SHORT} tokens the first N keep "
-        f"{kept.at(FIRST, _SHORT):.1f}%, and the best line, {NAMES[best]}, "
-        f"{kept.at(best, _SHORT):.1f}%."
+        f"pooling keeps {pooled:.1f}%. At {_SHORT} tokens it keeps {kept.at(FIRST, _SHORT):.1f}%, "
+        f"and {'no selector does better' if best == FIRST else rival}."
     )
 
 

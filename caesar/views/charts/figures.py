@@ -6,6 +6,8 @@ from typing import Any
 
 from plotly.graph_objects import Figure
 
+from caesar.reading import Reading
+
 Spec = dict[str, Any]
 """A trace, a shape or a part of a layout, as Plotly's reference writes it."""
 
@@ -30,3 +32,9 @@ def figure(traces: Sequence[Mapping[str, Any]], height: int = 300, **layout: Any
 def label(text: str, longest: int = 24) -> str:
     """A user's text for a tick, a legend or a hover, where Plotly would read it as markup."""
     return html.escape(text if len(text) <= longest else text[: longest - 1] + "…", quote=False)
+
+
+def credit(readings: Sequence[Reading]) -> Spec:
+    """For a figure's `meta`: whose reading of what it shows, which a saved copy must say."""
+    readers = " and ".join(dict.fromkeys(reading.reader for reading in readings))
+    return {"readers": readers, "question": readings[0].question}

@@ -15,7 +15,7 @@ def table(board: Scoreboard) -> str:
         <table><thead>
           <tr><td></td><th colspan="2" scope="colgroup">Ours</th>
             <th colspan="2" scope="colgroup">Published</th><td colspan="2"></td></tr>
-          <tr>{% for column in ("Reader", "EM", "F1", "EM", "F1", "Weights", "Time") %}
+          <tr>{% for column in ("Reader", "EM", "F1", "EM", "F1", "Parameters", "Time") %}
             <th scope="col">{{ column }}</th>{% endfor %}</tr>
         </thead><tbody>{% for row in board.rows %}<tr>
           <th scope="row">{{ row.title }}{% if row.paper %}

@@ -36,7 +36,7 @@ def ranking(reading: Reading, gold: Offsets | None = None) -> str:
           <span class="text"><span class="{{ 'mark key' if key }}{{ ' unread' if unread }}"
             >{{ reading.passage[sentence.start:sentence.end] }}</span>
             {%- if key %}<span class="tag" data-text="key sentence"></span>{% endif %}
-            {%- if unread %}<span class="tag" data-text="not read"></span>{% endif %}
+            {%- if unread %}<span class="tag" data-text="left out"></span>{% endif %}
             {%- if index in golds %}<span class="tag" data-text="holds the gold answer"
               style="--colour:var(--gold)"></span>{% endif %}</span>
           {{ bar(sentence.score / best) }}<span class="score">{{ "%.2f" % sentence.score }}</span>
@@ -64,8 +64,8 @@ def overview(reading: Reading) -> Figure:
     firsts = np.arange(0, len(sentences), step)
     heights, bar_kinds = np.maximum.reduceat(scores, firsts), np.maximum.reduceat(kinds, firsts)
     styles = (
-        ("Not read", palette.tint(palette.NEUTRAL, 0.35)),
-        ("Read", palette.SERIES[0]),
+        ("Left out", palette.tint(palette.NEUTRAL, 0.35)),
+        ("In the summary", palette.SERIES[0]),
         ("Key sentence", palette.KEY),
     )
     traces = [
@@ -86,6 +86,7 @@ def overview(reading: Reading) -> Figure:
         traces,
         height=230,
         barmode="overlay",
+        meta=figures.credit([reading]),
         annotations=[arrow | {"text": "key", "arrowcolor": palette.KEY}],
         xaxis={"title": {"text": "Sentence"}, "tickformat": ","},
         yaxis={"title": {"text": "Score"}},

@@ -168,6 +168,7 @@ def _stack(
     whole = len(readings) * (panel_height + _HEADING) - _HEADING
     layout["height"] = whole + layout["margin"]["t"] + layout["margin"]["b"]
     layout["shapes"] = []
+    layout["meta"] |= figures.credit(readings)
     for index, reading in enumerate(readings):
         bottom = (len(readings) - 1 - index) * (panel_height + _HEADING)
         layout[_panel(index).replace("y", "yaxis")] = {
