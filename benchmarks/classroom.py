@@ -1,4 +1,4 @@
-"""A lecture hall on one server: the time for a page, whether each gets its own answer, and memory.
+"""A lecture hall on one server: the time to each reply and to its whole page, and memory.
 
 python benchmarks/classroom.py dev-v1.1.json
 
@@ -7,26 +7,25 @@ the rest bring their own. Meanwhile a researcher analyses the whole file, and on
 uploads a long PDF and asks it a question.
 
 Two servers take turns. One is the app. The other is the same app with every reading, chart and
-marked passage made beforehand, which leaves only what Streamlit itself costs.
+marked passage made beforehand, which leaves only what Streamlit itself costs. To see whether
+memory levels off, give --rounds 40.
 """
 
 import asyncio
 import ctypes
-import html
 import io
 import json
 import multiprocessing
 import os
 import random
 import re
-import shutil
 import socket
 import sys
 import tempfile
 import textwrap
 import threading
 import time
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AsyncExitStack, ExitStack, contextmanager
 from itertools import zip_longest
 from pathlib import Path
@@ -38,7 +37,6 @@ import pypdfium2 as pdfium
 import requests
 import typer
 import websockets
-from playwright.async_api import Page, async_playwright
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.proto.Element_pb2 import Element
@@ -53,30 +51,27 @@ from caesar.server.readings import read
 from caesar.server.store import Store
 from caesar.text import documents
 from caesar.ui import readers, server
-from caesar.views import answer, passage, stage_links
+from caesar.views import answer, check, passage, stage_links
 from caesar.views.charts import figures, sentences, token_charts
 
 PATIENCE = 600  # seconds
 PDF_NAME = "report.pdf"
 LINES_A_PAGE = 45
+QUOTED = re.compile(r'"answer-text[^>]*>([^<]*)<')
 QUIET = {"STREAMLIT_SERVER_HEADLESS": "true", "STREAMLIT_LOGGER_HIDE_WELCOME_MESSAGE": "true"}
 MADE_BEFOREHAND: list[Callable[..., Any]] = [
     *(read, answer.card, answer.working, answer.best_spans, stage_links.html),
+    *(check.excerpt, check.candidates, check.verdicts, check.decision),
     *(passage.question, passage.html, passage.legend, sentences.ranking, sentences.overview),
     *(token_charts.attention, token_charts.pointer),
 ]
-PASTED = """(passage) => document.querySelector('[data-test-script-state="notRunning"]')
-    && document.querySelector(".passage")?.textContent.includes(passage.slice(10, 40))"""
-DRAWN = """([answer, words]) =>
-    document.querySelector('[data-test-script-state="notRunning"]')
-    && document.querySelector(".answer-text")?.textContent === answer
-    && [...document.querySelectorAll(".js-plotly-plot")].slice(-3, -1).filter((heatmap) => {
-        const rows = [...heatmap.querySelectorAll(".ytick")].map((row) => row.textContent);
-        return words.every((word) => rows.some((row) => row.startsWith(word.slice(0, 9))));
-    }).length === 2"""
 
-Ask = Callable[[Reading], Awaitable[float]]
-"""Puts a reading's passage and question to a server, and gives the seconds that its page took."""
+
+class Wait(NamedTuple):
+    """In seconds."""
+
+    reply: float
+    last_byte: float
 
 
 class Server(NamedTuple):
@@ -168,15 +163,15 @@ class Tab:
         tab = cls(await stack.enter_async_context(connecting), port)
         opening, widgets = await tab._page(), tab._request.rerun_script.widget_states.widgets
         for kind in ("text_area", "text_input", "file_uploader"):
-            widgets.add(id=next(filter(None, (getattr(e, kind).id for e in opening))))
+            widgets.add(id=next(filter(None, (getattr(e, kind).id for _, e in opening))))
         return tab
 
-    async def ask(self, expected: Reading) -> float:
+    async def ask(self, expected: Reading) -> Wait:
         passage_box, question_box, _ = self._request.rerun_script.widget_states.widgets
         passage_box.string_value, question_box.string_value = expected.passage, expected.question
         return await self._answered(expected, time.perf_counter())
 
-    async def upload(self, pdf: bytes, expected: Reading) -> float:
+    async def upload(self, pdf: bytes, expected: Reading) -> Wait:
         """From choosing the file to the page that answers from it."""
         began, asking = time.perf_counter(), BackMsg()
         asking.file_urls_request.session_id = self._session
@@ -202,61 +197,32 @@ class Tab:
             sent = http.put(self._address + path, files={"file": (PDF_NAME, pdf)}, headers=token)
             sent.raise_for_status()
 
-    async def _answered(self, expected: Reading, began: float) -> float:
-        elements = await self._page()
+    async def _answered(self, expected: Reading, began: float) -> Wait:
+        arrivals = await self._page()
         seconds = time.perf_counter() - began
-        card = re.search(r'"answer-text[^>]*>([^<]*)<', "".join(e.html.body for e in elements))
-        charts = [
-            json.loads(e.plotly_chart.spec)["layout"] for e in elements if e.plotly_chart.spec
-        ]
+        replied, card = next(
+            (at, e.html.body) for at, e in arrivals if "answer-card" in e.html.body[:40]
+        )
+        charts = [e.plotly_chart.spec for _, e in arrivals if e.plotly_chart.spec]
         rows = [figures.label(token.word, 18) for token in expected.question_tokens]
-        if not (
-            card
-            and html.unescape(card[1]) == expected.answer.text
-            and sum(layout["yaxis"].get("ticktext") == rows for layout in charts) == 2
-        ):
+        heatmaps = sum(json.loads(c)["layout"]["yaxis"].get("ticktext") == rows for c in charts)
+        if QUOTED.findall(card) != QUOTED.findall(answer.quotation(expected)) or heatmaps != 2:
             raise SystemExit(f"The page for {expected.question!r} was wrong or incomplete.")
-        return seconds
+        return Wait(replied - began, seconds)
 
-    async def _page(self) -> list[Element]:
+    async def _page(self) -> list[tuple[float, Element]]:
+        """Each element, with the time at which it came."""
         await self._connection.send(self._request.SerializeToString())
-        elements: list[Element] = []
+        arrivals = []
         while not (reply := await self._reply()).HasField("script_finished"):
             self._session = self._session or reply.new_session.initialize.session_id
             if reply.HasField("page_info_changed"):
                 self._request.rerun_script.query_string = reply.page_info_changed.query_string
-            elements.append(reply.delta.new_element)
-        return elements
+            arrivals.append((time.perf_counter(), reply.delta.new_element))
+        return arrivals
 
     async def _reply(self) -> ForwardMsg:
         return ForwardMsg.FromString(await self._connection.recv(decode=False))
-
-
-async def visitor(stack: AsyncExitStack, port: int) -> Ask:
-    return (await Tab.open(stack, port)).ask
-
-
-async def browser_visitor(stack: AsyncExitStack, port: int) -> Ask:
-    playwright = await stack.enter_async_context(async_playwright())
-    browser = await playwright.chromium.launch(
-        executable_path=shutil.which("chromium"), args=["--disable-gpu"]
-    )
-    page: Page = await browser.new_page(viewport={"width": 1440, "height": 900})
-    page.set_default_timeout(1000 * PATIENCE)
-    await page.goto(f"http://127.0.0.1:{port}")
-    await page.locator(".js-plotly-plot").nth(2).wait_for()
-
-    async def ask(expected: Reading) -> float:
-        await page.get_by_role("textbox", name="Passage").fill(expected.passage)
-        await page.get_by_role("textbox", name="Question").fill(expected.question)
-        await page.wait_for_function(PASTED, arg=expected.passage.strip())
-        words = [token.word for token in expected.question_tokens]
-        began = time.perf_counter()
-        await page.keyboard.press("Enter")
-        await page.wait_for_function(DRAWN, arg=[expected.answer.text, words])
-        return time.perf_counter() - began
-
-    return ask
 
 
 @contextmanager
@@ -270,42 +236,39 @@ def paused(other: Server) -> Iterator[None]:
 
 
 async def play(
-    title: str,
-    join: Callable[[AsyncExitStack, int], Awaitable[Ask]],
     rounds: Sequence[Sequence[Reading]],
     app: Server,
     ready_made: Server,
     uploads: Sequence[tuple[bytes, Reading]] = (),
 ) -> list[float]:
-    """Everyone asks at the same instant. Prints a row, and gives the app's MB after each round."""
-    real, ready, memory, uploading = [], [], [], []
+    """Everyone asks at once. Prints two rows, and gives the app's MB after each round."""
+    real, ready, memory = [], [], []
     async with AsyncExitStack() as stack:
-        rehearse = await visitor(stack, ready_made.port)
-        here = await asyncio.gather(*(join(stack, app.port) for _ in rounds[0]))
-        there = await asyncio.gather(*(join(stack, ready_made.port) for _ in rounds[0]))
-        uploader = await Tab.open(stack, app.port)
+        rehearsal, uploader = [await Tab.open(stack, each.port) for each in (ready_made, app)]
+        here = await asyncio.gather(*(Tab.open(stack, app.port) for _ in rounds[0]))
+        there = await asyncio.gather(*(Tab.open(stack, ready_made.port) for _ in rounds[0]))
         for readings, upload in zip_longest(rounds, uploads):
             sending = upload and asyncio.create_task(uploader.upload(*upload))
             real.append(await together(here, readings))
-            uploading += [await sending] if sending else []
+            if sending:
+                await sending
             memory.append(app.process.memory_info().rss / 1e6)
             with paused(app):
                 for reading in readings:
-                    await rehearse(reading)
+                    await rehearsal.ask(reading)
                 ready.append(await together(there, readings))
-    ours, theirs = (np.percentile(seconds[1:], [50, 95, 100]) for seconds in (real, ready))
-    cells = (
-        f"{a / b:.2f} ({1000 * a:,.0f} / {1000 * b:,.0f} ms)"
-        for a, b in zip(ours, theirs, strict=True)
-    )
-    print(f"| {title} | {' | '.join(cells)} |", flush=True)
-    if uploading:
-        print(f"\nA PDF's upload and answer took a median of {np.median(uploading):.1f} s.")
+    ours, theirs = (np.percentile(waits[1:], [50, 95], axis=(0, 1)).T for waits in (real, ready))
+    for until, times in zip(("the reply", "the last byte"), ours, strict=True):
+        cells = (
+            f"{a / b:.2f} ({1000 * a:,.0f} / {1000 * b:,.0f} ms)"
+            for a, b in zip(times, theirs[-1], strict=True)
+        )
+        print(f"| {len(here)} | {until} | {' | '.join(cells)} |", flush=True)
     return memory
 
 
-async def together(visitors: Sequence[Ask], readings: Sequence[Reading]) -> list[float]:
-    return await asyncio.gather(*(ask(r) for ask, r in zip(visitors, readings, strict=True)))
+async def together(tabs: Sequence[Tab], readings: Sequence[Reading]) -> list[Wait]:
+    return await asyncio.gather(*(tab.ask(r) for tab, r in zip(tabs, readings, strict=True)))
 
 
 def pdf(passages: Sequence[str], pages: int) -> bytes:
@@ -325,9 +288,7 @@ def pdf(passages: Sequence[str], pages: int) -> bytes:
     return file.getvalue()
 
 
-def main(
-    data: Path, visitors: int = 100, rounds: int = 20, pages: int = 100, browser: bool = True
-) -> None:
+def main(data: Path, visitors: int = 100, rounds: int = 3, pages: int = 100) -> None:
     """Each scene opens with one more round, which warms up and is not counted."""
     records, chance = list(load(data).records), random.Random(0)
     if min(visitors, rounds, pages) < 1 or len(records) < visitors:
@@ -342,7 +303,7 @@ def main(
         pairs += [(r.passage, r.question) for r in chance.sample(records, size - following)]
         return [reader.read(*pair) for pair in pairs]
 
-    def script(size: int) -> list[list[Reading]]:
+    def script(size: int, rounds: int) -> list[list[Reading]]:
         return [a_round(size) for _ in range(rounds + 1)]
 
     def an_upload() -> tuple[bytes, Reading]:
@@ -354,28 +315,19 @@ def main(
         folder = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
         os.environ |= {folders.VARIABLE: folder, **QUIET}
         app, ready_made = (stack.enter_context(serving(data, made)) for made in (False, True))
-        print("| Time for a page, app / ready-made | Median | 95th percentile | Slowest |")
-        print("|---|--:|--:|--:|")
-        if browser:
-            title = "1 visitor, until Chromium has drawn it"
-            asyncio.run(play(title, browser_visitor, script(1), app, ready_made))
-        asyncio.run(play("1 visitor, until its last byte", visitor, script(1), app, ready_made))
-        lesson, uploads = script(visitors), [an_upload() for _ in range(rounds + 1)]
+        print("| Visitors | App / whole ready-made page, until | Median | 95th percentile |")
+        print("|--:|---|--:|--:|")
+        asyncio.run(play(script(1, 10 * rounds), app, ready_made))
+        lesson, uploads = script(visitors, rounds), [an_upload() for _ in range(rounds + 1)]
         app.analyse()
         wait_for("The analysis", app.analysed)
-        title, before = (
-            f"{visitors} visitors, an analysis and a PDF, until its last byte",
-            app.analysed(),
-        )
-        memory = asyncio.run(play(title, visitor, lesson, app, ready_made, uploads))
+        before = app.analysed()
+        memory = asyncio.run(play(lesson, app, ready_made, uploads))
         print(
             f"\nAll {visitors * len(lesson):,} pages of the class had their own answer, while the "
-            f"analysis read {app.analysed() - before:,} questions."
+            f"analysis read {app.analysed() - before:,} questions. The server's memory after each "
+            f"round was {', '.join(f'{megabytes:,.0f}' for megabytes in memory)} MB."
         )
-        print("\n| The server's MB after a round | Median | Highest |\n|---|--:|--:|")
-        for part in np.array_split(range(1, rounds + 1), min(4, rounds)):
-            middle, highest = np.percentile(np.take(memory, part), [50, 100])
-            print(f"| Rounds {part[0]} to {part[-1]} | {middle:,.0f} | {highest:,.0f} |")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Score and time the shipped readers, for the Compare page and the table in docs/readers.md.
+"""Score and time the shipped readers, for the Compare page and docs/measurements.md.
 
 python benchmarks/readers.py dev-v1.1.json            every reader
 python benchmarks/readers.py dev-v1.1.json dcn rasor  these, keeping the others' scores
@@ -22,7 +22,7 @@ from caesar.paths import ROOT
 from caesar.reader import checkpoint
 from caesar.system import files
 
-DOCS = ROOT / "docs" / "readers.md"
+DOCS = ROOT / "docs" / "measurements.md"
 TABLE = re.compile(r"(?<=<!-- scoreboard -->\n).*(?=<!-- /scoreboard -->)", re.DOTALL)
 TIMED_QUESTIONS = 50
 PAPERS = {
