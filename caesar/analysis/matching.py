@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from caesar.data import columns, golds, loading, predictions
@@ -17,6 +18,9 @@ def answers_in(
     file: bytes, name: str, chosen: Mapping[str, str]
 ) -> tuple[Predictions, DataSet | None]:
     """A system's answers, and if the file is a log, the questions that they answer."""
+    with suppress(InputError):
+        if not (given := predictions.parse(file, name, chosen)).columns:
+            return given, None  # it is no table
     try:
         log = loading.from_sheets(
             loading.read_sheets(file, name), name, chosen, needs_passage=False
