@@ -1,10 +1,11 @@
-"""How long the Error analysis page takes to redraw with a large set, against the practice set.
+"""How long the Error analysis page takes to redraw with a large set, and with many systems.
 
-    caesar analyse dev-v1.1.json --out dev.analysis
+    caesar compare dev-v1.1.json --predictions one.json two.json --out dev.analysis
     python benchmarks/redraw.py dev.analysis
 
-Two visitors, one on each set, take turns at the same clicks. The time is the server's processor
-time for the whole page. The browser is sent as much in both cases, so its time is left out.
+Three visitors take turns at the same clicks: on the practice set, on the analysis with its first
+system alone, and on all its systems with their comparison open. The time is the server's processor
+time for the whole page. The browser is sent about as much each time, so its time is left out.
 """
 
 import os
@@ -13,6 +14,7 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -68,19 +70,23 @@ def milliseconds(page: AppTest) -> float:
 def main(analysis: Path, turns: int = 18) -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ[folders.VARIABLE] = folder
-        small, large, loaded = visitor(), visitor(), saved.load(analysis)
-        Store.of(large.session_state["visitor"]).add(loaded)
-        large.run()
-        print(f"{loaded.source}. Median of {turns} turns.")
-        print(f"{'':<16}{'Practice':>10}{'Large':>10}{'Ratio':>7}")
+        pages, loaded = [visitor() for _ in range(3)], saved.load(analysis)
+        alone = replace(loaded, systems=loaded.systems[:1])
+        for page, each in zip(pages[1:], (alone, loaded), strict=True):
+            key = Store.of(page.session_state["visitor"]).add(each)
+            page.session_state["open-analysis"] = key
+        print(f"{loaded.source}, {len(loaded.systems)} systems. Median of {turns} turns.")
+        print(f"{'':<16}{'Practice':>10}{'One':>10}{'All':>10}{'All/one':>9}")
         for name, click in CLICKS.items():
             times = defaultdict(list)
-            for turn in range(turns):
-                for page in (small, large):
-                    click(page, turn)
-                    times[page is large].append(milliseconds(page))
-            few, many = map(statistics.median, times.values())
-            print(f"{name:<16}{few:>7.0f} ms{many:>7.0f} ms{many / few:>7.2f}")
+            for turn in range(turns + 1):
+                for index, page in enumerate(pages):
+                    page.session_state["figures"] = "Systems" if index == 2 else "Overview"
+                    if turn:  # the first turn loads the analysis
+                        click(page, turn)
+                    times[index].append(milliseconds(page))
+            few, one, many = (statistics.median(each[1:]) for each in times.values())
+            print(f"{name:<16}{few:>7.0f} ms{one:>7.0f} ms{many:>7.0f} ms{many / one:>9.2f}")
 
 
 if __name__ == "__main__":

@@ -32,20 +32,19 @@ say.heading(
     "to see its cause.",
 )
 work = visitor.store()
-note_editor.attend(work)
-with st.container(key="analyses", gap="xsmall"):
-    entry = analyses.choose(work)
-    entering.show(work, entry)
-with st.container(gap="xxsmall"):
-    now = analyses.opened(work, entry)
-    if now is None:
-        st.stop()
-    breakdown.about(now)
-
-headline = st.container()
-breakdown.filters(now)
+with state.taking_input():
+    note_editor.attend(work)
+    with st.container(key="analyses", gap="xsmall"):
+        entry = analyses.choose(work)
+        entering.show(work, entry)
+    with st.container(gap="xxsmall"):
+        now = analyses.opened(work, entry)
+        if now is None:
+            st.stop()
+        breakdown.about(now)
+    headline = st.container()
+    breakdown.filters(now)
 with headline:
-    breakdown.system_menu(now)
     breakdown.scores(now)
 state.publish(now)
 figures, questions = st.columns(2, gap="large")

@@ -71,7 +71,7 @@ def made_up():
     Each of 30 passages has a "who" question, always right, and a "when" question, right in every
     third passage. The misses are blamed on the sentence, and those in even passages are mended.
     """
-    from caesar.analysis.record import Analysis, Outcome, Setup, System
+    from caesar.analysis.structure import Analysis, Outcome, Setup, System
     from caesar.data.records import DataSet, GoldAnswer, Record
 
     records, outcomes = [], []

@@ -7,7 +7,7 @@ from caesar import limits
 from caesar.analysis import blame, outcomes
 from caesar.analysis.behaviour import editing
 from caesar.analysis.locating import Layout, Place
-from caesar.analysis.record import Outcome, Setup
+from caesar.analysis.structure import Outcome, Setup
 from caesar.data import scoring
 from caesar.data.records import Record
 from caesar.reader.document import check

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from caesar.analysis import matching, notes, saved
 from caesar.analysis.notes import Note, spellings
-from caesar.analysis.record import Analysis
 from caesar.analysis.reviews import Review
+from caesar.analysis.structure import Analysis
 from caesar.data import columns, loading
 from caesar.data.formats import exported
 from caesar.data.records import Record, counted

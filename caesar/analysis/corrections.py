@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from caesar.analysis import outcomes
-from caesar.analysis.record import Outcome
 from caesar.analysis.reviews import Correction, Review
+from caesar.analysis.structure import Outcome
 from caesar.data import golds
 from caesar.data.records import Record, counted
 from caesar.errors import InputError

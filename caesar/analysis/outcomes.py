@@ -8,8 +8,8 @@ from caesar import limits
 from caesar.analysis import blame, cautions
 from caesar.analysis.blame import Finding
 from caesar.analysis.locating import Layout
-from caesar.analysis.record import Outcome, Setup
 from caesar.analysis.slicing import traits
+from caesar.analysis.structure import Outcome, Setup
 from caesar.data import golds, metrics, scoring
 from caesar.data.records import Guess, Predictions, Record
 from caesar.reader.reader import Reader

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from caesar.analysis import matching, notes, outcomes
-from caesar.analysis.record import UNREAD, Analysis, Setup, System
+from caesar.analysis.structure import UNREAD, Analysis, Setup, System
 from caesar.data import scoring
 from caesar.data.records import DataSet, Guess, Predictions, Record, counted
 from caesar.errors import InputError

@@ -14,8 +14,16 @@ from pydantic import TypeAdapter
 from caesar.analysis import notes, run
 from caesar.analysis.notes import Note
 from caesar.analysis.outcomes import judged
-from caesar.analysis.record import MOST_SYSTEMS, Analysis, Outcome, Reread, Rewrite, Setup, System
 from caesar.analysis.reviews import Review
+from caesar.analysis.structure import (
+    MOST_SYSTEMS,
+    Analysis,
+    Outcome,
+    Reread,
+    Rewrite,
+    Setup,
+    System,
+)
 from caesar.data import loading, tables
 from caesar.data.records import DataSet, Record, Remark
 from caesar.errors import InputError

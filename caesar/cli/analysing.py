@@ -14,10 +14,10 @@ from caesar.data.records import DataSet, counted
 from caesar.errors import InputError
 
 if TYPE_CHECKING:
-    from caesar.analysis.record import Analysis, Setup
     from caesar.analysis.run import Entrant
     from caesar.analysis.slicing.intervals import Estimate
     from caesar.analysis.slicing.results import Results
+    from caesar.analysis.structure import Analysis, Setup
     from caesar.cli.keeping import Keeper
     from caesar.reader.reader import Reader
 
@@ -66,7 +66,7 @@ def analyse(
     if odds is not None and not (given or is_log):
         raise InputError("No-answer odds go with a system's answers. Add --predictions.")
     from caesar.analysis import coding, run
-    from caesar.analysis.record import Analysis
+    from caesar.analysis.structure import Analysis
     from caesar.cli.keeping import Keeper
 
     earlier = source if isinstance(source, Analysis) else None

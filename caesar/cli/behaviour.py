@@ -10,6 +10,7 @@ from caesar.cli import data_options as options
 
 if TYPE_CHECKING:
     from caesar.analysis.behaviour.rewrites import Effect
+    from caesar.analysis.structure import Analysis
 
 
 def rewrite(
@@ -36,7 +37,7 @@ def rewrite(
     """Rewrite every question that a rule fits, and count the answers that flip."""
     from caesar.analysis import run
     from caesar.analysis.behaviour import rewrites, rules
-    from caesar.analysis.record import Analysis
+    from caesar.analysis.structure import Analysis
     from caesar.cli.keeping import Keeper
 
     chosen = [rules.named(name) for name in names or rules.BUILT_IN]
@@ -47,7 +48,8 @@ def rewrite(
     analysis = keeper.watch(run.instead(source, entrant, keeper.earlier))
     for rule in chosen:
         if not keeper.is_stopped:
-            analysis = keeper.watch(rewrites.in_analysis(analysis, model, rule), rule.name[:40])
+            steps = rewrites.in_analysis(analysis, model, rule)
+            analysis = keeper.watch(steps, rule.name[:40], _rewritten)
     results = keeper.finish(analysis, analysing.reader_finder([model], device))
     kept = {each.title: each for each in results.rewrites}
     done = [kept[rule.name] for rule in chosen if rule.name in kept]
@@ -59,6 +61,10 @@ def rewrite(
         print(results.provenance)
         _print_effects(effects)
     analysing.exit_if_stopped(keeper)
+
+
+def _rewritten(analysis: "Analysis") -> int:
+    return len(analysis.systems[0].rewrites[-1].rereads)
 
 
 def _print_effects(effects: "list[Effect]") -> None:

@@ -63,9 +63,9 @@ def compare(
     has_files = bool(answers) and len(data) == 1
     source = analysing.load(data[0], layout, has_answers=has_files)
     from caesar.analysis import run
-    from caesar.analysis.record import Analysis
     from caesar.analysis.slicing import comparing
     from caesar.analysis.slicing.results import Filter
+    from caesar.analysis.structure import Analysis
     from caesar.cli.keeping import Keeper
     from caesar.reader.reader import Reader
 

@@ -33,7 +33,7 @@ def evaluate(
     if out is not None:
         files.check_destination(out, data)
     from caesar.analysis import cautions, outcomes
-    from caesar.analysis.record import Setup
+    from caesar.analysis.structure import Setup
     from caesar.reader.reader import Reader
 
     model = Reader.load(reader, device, vectors=vectors)

@@ -3,12 +3,12 @@
 import hashlib
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from caesar.analysis import saved
-from caesar.analysis.record import Analysis
 from caesar.analysis.slicing.results import Results
+from caesar.analysis.structure import Analysis
 from caesar.cli import common
 from caesar.data import folders
 from caesar.data.records import counted
@@ -35,6 +35,7 @@ class Keeper:
         else:
             suffix = out.suffix if forms.is_analysis(out) else saved.SUFFIX
             self._beside = out.with_name(f"{out.stem}-stopped{suffix}")
+        self._written: set[Path] = set()
         self._held = {self._beside: _opened(self._beside), out: self._replaced}
 
     @property
@@ -42,17 +43,19 @@ class Keeper:
         """Runs that this one may carry on from."""
         return [analysis for analysis in self._held.values() if analysis]
 
-    def watch(self, steps: Iterator[Analysis], label: str = "Reading") -> Analysis:
+    def watch(
+        self,
+        steps: Iterator[Analysis],
+        label: str = "Reading",
+        done: Callable[[Analysis], int] = lambda analysis: analysis.done,
+    ) -> Analysis:
         """As far as `steps` get before any Ctrl+C, with a progress bar."""
         analysis, saved_at = next(steps), time.monotonic()
         with common.progress_bar() as bar:
             task = bar.add_task(label, total=len(analysis.data.records))
             try:
                 for analysis in steps:
-                    rewriting = analysis.systems[0].rewrites[-1:] if label != "Reading" else ()
-                    bar.update(
-                        task, completed=len(rewriting[0].rereads) if rewriting else analysis.done
-                    )
+                    bar.update(task, completed=done(analysis))
                     if time.monotonic() - saved_at > SECONDS:
                         self._save(analysis)
                         saved_at = time.monotonic()
@@ -66,9 +69,10 @@ class Keeper:
         if self.is_stopped:
             common.tell([f"Wrote {self._save(analysis)}."])
         out = self.out
-        if out and self.is_stopped:
-            out = None if forms.is_analysis(out) else out
-            out = out.with_stem(f"{out.stem}-stopped") if out and out.exists() else out
+        if self.is_stopped and out and forms.is_analysis(out):
+            out = None
+        elif self.is_stopped and out and out.exists():
+            out = out.with_stem(f"{out.stem}-stopped")  # what is there may be a finished run
         if out:
             self._write(out, forms.contents(results, out, reader_for), analysis)
             common.tell([f"Wrote {out}."])
@@ -88,11 +92,14 @@ class Keeper:
         path = out if out and is_free else self._beside
         self._write(path, saved.to_bytes(analysis), analysis)
         self._held[path] = analysis
+        self._written.add(path)
         return path
 
     def _write(self, path: Path, contents: bytes, analysis: Analysis) -> None:
-        """What is there is moved aside, unless all of it is in `analysis` too."""
-        if forms.is_analysis(path) and _holds(self._inheriting(analysis), self._held.get(path)):
+        """What is there is moved aside, unless it is this run as it was before its end."""
+        there = self._held.get(path)
+        is_draft = path in self._written or (there and not _is_finished(there))
+        if is_draft and _holds(self._inheriting(analysis), there):
             files.write_bytes(path, contents)
         else:
             files.save(path, contents)
@@ -122,6 +129,11 @@ def _opened(path: Path) -> Analysis | None:
         return saved.load(path)
     except InputError:
         return None  # it is not there, or is someone else's file
+
+
+def _is_finished(analysis: Analysis) -> bool:
+    rewrites = (each for system in analysis.systems for each in system.rewrites)
+    return analysis.is_complete and all(len(r.rereads) == r.questions for r in rewrites)
 
 
 def _holds(analysis: Analysis, part: Analysis | None) -> bool:

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from caesar.analysis import coding, corrections, matching, notes, record, run, saved
+from caesar.analysis import coding, corrections, matching, notes, run, saved, structure
 from caesar.analysis.behaviour import rewrites, rules
 from caesar.analysis.exports import rows as row_exports
 from caesar.analysis.exports import tables
@@ -110,7 +110,7 @@ class Analysis:
     With several systems, whatever is of one is of the baseline. `of` gives another that place.
     """
 
-    def __init__(self, analysis: record.Analysis, sources: Sequence[object] = ()) -> None:
+    def __init__(self, analysis: structure.Analysis, sources: Sequence[object] = ()) -> None:
         self._analysis, self._sources = analysis, sources
 
     @staticmethod
@@ -291,7 +291,7 @@ class Analysis:
         return Results.of(self._analysis).showing(self._analysis.baseline)
 
     @property
-    def _system(self) -> record.System:
+    def _system(self) -> structure.System:
         return self._analysis.system(self._results.shown.name)
 
     def _change(self, **parts: Any) -> None:

@@ -17,8 +17,8 @@ from pydantic import TypeAdapter
 
 from caesar.analysis import notes, outcomes, saved
 from caesar.analysis.notes import Key, Note
-from caesar.analysis.record import Analysis, Outcome, Rewrite, System
 from caesar.analysis.reviews import Review
+from caesar.analysis.structure import Analysis, Outcome, Rewrite, System
 from caesar.data import folders
 from caesar.data.records import Record
 from caesar.errors import InputError

@@ -10,9 +10,9 @@ from cachetools import LRUCache, cached
 
 from caesar.analysis import coding, notes, run
 from caesar.analysis.notes import Change, Key, Note
-from caesar.analysis.record import Analysis, Rewrite, Setup
 from caesar.analysis.reviews import Correction, Review
 from caesar.analysis.slicing.results import Results
+from caesar.analysis.structure import Analysis, Rewrite, Setup
 from caesar.data import practice
 from caesar.errors import InputError
 from caesar.reader.reader import Reader

@@ -12,8 +12,8 @@ from caesar.analysis.exports import latex as latex_exports
 from caesar.analysis.exports import rows as row_exports
 from caesar.analysis.exports import tables
 from caesar.analysis.notes import Note
-from caesar.analysis.record import Reread, Rewrite
 from caesar.analysis.slicing.results import Filter, Results
+from caesar.analysis.structure import Reread, Rewrite
 from caesar.data import loading
 from caesar.data.records import GoldAnswer
 from caesar.views.error_analysis import forms

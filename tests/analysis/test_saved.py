@@ -10,9 +10,9 @@ from caesar import InputError
 from caesar.analysis import saved
 from caesar.analysis.exports import rows, tables
 from caesar.analysis.notes import Note
-from caesar.analysis.record import Setup
 from caesar.analysis.reviews import Correction, Review
 from caesar.analysis.slicing.results import Filter, Results
+from caesar.analysis.structure import Setup
 from caesar.data.records import GoldAnswer, Record, Remark
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "saved-v1.analysis"

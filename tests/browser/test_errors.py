@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 import re
 
 from playwright.sync_api import expect
@@ -22,10 +23,10 @@ TAG = "=bad <i>gold</i>"
 def test_upload_filter_open_tag_reload_and_export(visit, new_page, choose):
     page = visit("/errors")
     rows = page.locator(".cases a")
-    expect(page.get_by_text("162 questions. Reader")).to_be_visible()
+    expect(page.get_by_text("162 questions, answered by")).to_be_visible()
     page.get_by_text("Analyse your own questions").click()
     file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": QUESTIONS.encode()}
-    page.locator("input[type=file]").set_input_files(file)
+    page.locator("input[type=file]").first.set_input_files(file)
     expect(page.get_by_text("4 questions on 1 passage, 3 with a gold answer")).to_be_visible()
     page.get_by_role("button", name="Analyse", exact=True).click()
     expect(rows).to_have_count(4)
@@ -68,6 +69,7 @@ def test_upload_filter_open_tag_reload_and_export(visit, new_page, choose):
     stranger = new_page(viewport={"width": 390, "height": 844})
     stranger.goto(page.url)
     expect(stranger.locator(".headline")).to_contain_text(re.compile(r"Questions\s*162"))
+    expect(stranger.get_by_text("belongs to another browser")).to_be_visible()
     expect(stranger.locator(".passage .gold").first).to_be_visible()
     assert stranger.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
 
@@ -159,6 +161,83 @@ def test_tags_and_notes_are_never_lost(visit):
     note.fill(too_long := "x" * (notes.NOTE_CHARACTERS + 1))
     expect(page.get_by_role("alert").filter(has_text="A note takes")).to_be_visible()
     expect(note).to_have_value(too_long)
+
+
+def test_from_four_systems_to_a_report_with_two_coders_tags(visit, new_page, tmp_path):
+    def file(name, contents):
+        return {"name": name, "mimeType": "text/plain", "buffer": contents.encode()}
+
+    def press(name):
+        page.locator('[data-test-script-state="notRunning"]').wait_for()
+        page.get_by_role("button", name=name, exact=isinstance(name, str)).first.click()
+
+    def fetched(name):
+        with page.expect_download() as download:
+            press(re.compile(name))
+        download.value.save_as(path := tmp_path / download.value.suggested_filename)
+        return path
+
+    lines = [f"q{n},Oda built mill {n} in 1874.,Who built mill {n}?,Oda" for n in range(12)]
+    misses = {"old": [11], "new": [0, 1, 2, 11], "worst": range(4, 12), "same": [11]}
+    answers = [
+        file(
+            f"{name}.json",
+            json.dumps({f"q{n}": "1874" if n in wrong else "Oda" for n in range(12)}),
+        )
+        for name, wrong in misses.items()
+    ]
+    page = visit("/errors")
+    rows, uploads = page.locator(".cases a"), page.locator("input[type=file]")
+    page.get_by_text("Analyse your own questions").click()
+    uploads.first.set_input_files(file("q.csv", "\n".join(["id,passage,question,answer", *lines])))
+    expect(page.get_by_text("12 questions on 12 passages")).to_be_visible()
+    uploads.last.set_input_files(answers)
+    expect(page.get_by_text(": 12 answers.")).to_have_count(4)
+    press("Analyse")
+    expect(page.get_by_text("worst.json is worse than old.json")).to_be_visible()
+
+    press(re.compile("1 suspect golds"))
+    expect(rows).to_have_count(1)
+    expect(page.locator("table.answers tr.wrong")).to_have_count(4)
+    press(re.compile("Correct the gold"))
+    press("Accept it too")
+    expect(page.get_by_text("The gold answers of 1 question were changed")).to_be_visible()
+
+    press("broke 3")
+    expect(rows).to_have_count(3)
+    tags, note = editor(page)
+    for place, tag in enumerate(("date", "date", "vague")):
+        rows.nth(place).click()
+        expect(page.get_by_text(f"Question {place + 1} of 3")).to_be_visible()
+        write(tags, tag, "Tab")
+        expect(opened_tags(page)).to_have_text([tag])
+    write(note, "It gave <b>the year</b>.")
+    expect(rows.last).to_contain_text("the year")
+
+    page.get_by_role("tab", name="Tags").click()
+    page.get_by_text("Code the errors with a colleague").click()
+    sample = fetched("Sample as CSV").read_text("utf-8-sig")
+    assert sample.count("Who built") == 3 and "vague" not in sample
+    theirs = sample.replace(",,,Oda built", ",Date,,Oda built")
+    uploads.last.set_input_files(file("sample.csv", theirs))
+    write(page.get_by_role("textbox", name="Their name"), "Ann")
+    press("Merge")
+    expect(page.locator("table.kappas")).to_contain_text(re.compile(r"date\s*2\s*0\s*1\s*0.00"))
+    press("Settle 1 disagreement")
+    expect(rows).to_have_count(1)
+    press("Keep both")
+    expect(page.get_by_text("Settled: 1 of 1 disagreement")).to_be_visible()
+
+    page.get_by_role("tab", name="Export").click()
+    report = new_page(offline=True)
+    report.goto(fetched("Report").as_uri())
+    expect(report.locator("#tags")).to_contain_text("It gave <b>the year</b>.")
+    expect(report.locator("#tags")).to_contain_text("Agreement with Ann")
+    expect(report.locator("article img")).to_have_count(3)
+    report.get_by_label("Show").select_option(label="vague (1)")
+    expect(report.locator("article:visible")).to_have_count(1)
+    write(report.get_by_label("Search"), "no such words")
+    expect(report.locator("article:visible")).to_have_count(0)
 
 
 def test_a_restart_of_the_server_loses_neither_the_place_nor_a_note(browser, serve, tmp_path):

@@ -90,6 +90,15 @@ def test_logs_stand_in_place_of_the_data(command):
     assert status == 0 and "Accepted    0.00" in out and "denies it or hedges" in out
 
 
+def test_a_log_with_ids_keeps_its_own_chunks(command):
+    for name, chunk in (("old", "Oda built it."), ("new", "It is red.")):
+        row = {"id": "a", "question": "Who?", "reference": "Oda", "response": "Per did."}
+        Path(f"{name}.jsonl").write_text(json.dumps(row | {"contexts": [chunk]}), "utf-8")
+    command("compare", "old.jsonl", "new.jsonl", "--out", "f.analysis")
+    row = caesar.Analysis.load("f.analysis").table.iloc[0]
+    assert (row.blame, row.gold_chunk, row.second_blame) == ("missed", 1, "unretrieved")
+
+
 def test_one_system_is_no_comparison(command):
     status, _, error = command("compare", "q.json", "--predictions", "good.json")
     assert status == 2 and "needs two systems" in error

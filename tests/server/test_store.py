@@ -9,8 +9,8 @@ import pytest
 from caesar import InputError
 from caesar.analysis import notes, outcomes, run
 from caesar.analysis.notes import Change, Key, Note
-from caesar.analysis.record import Reread, Rewrite
 from caesar.analysis.reviews import Correction, Review
+from caesar.analysis.structure import Reread, Rewrite
 from caesar.data import practice, predictions
 from caesar.data.records import DataSet
 from caesar.server import jobs, store, workspace

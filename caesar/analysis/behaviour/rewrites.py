@@ -8,11 +8,11 @@ import numpy as np
 
 from caesar.analysis import outcomes, run
 from caesar.analysis.behaviour.rules import Rule
-from caesar.analysis.record import Analysis, Reread, Rewrite, System
 from caesar.analysis.slicing import slices
 from caesar.analysis.slicing.intervals import Estimate
 from caesar.analysis.slicing.marks import Values
 from caesar.analysis.slicing.results import Results
+from caesar.analysis.structure import Analysis, Reread, Rewrite, System
 from caesar.data import metrics
 from caesar.data.records import Record
 from caesar.errors import InputError

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from caesar.analysis import coding, locating
-from caesar.analysis.record import Analysis
 from caesar.analysis.slicing import facets
 from caesar.analysis.slicing.facets import Facet
 from caesar.analysis.slicing.marks import Marks, Values
+from caesar.analysis.structure import Analysis
 
 ALL_RIGHT, ALL_MISS, SUSPECT = "all are right", "all miss", "agree against the gold"
 AGREE, DISAGREE, SETTLED, ONE_CODER = "agree", "disagree", "settled", "not coded by both"

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from caesar.analysis.notes import spellings
-from caesar.analysis.record import Outcome
 from caesar.analysis.slicing import traits
+from caesar.analysis.structure import Outcome
 from caesar.data.records import Record
 
 RESULT, BLAME, CONFIDENCE, TAG = "Result", "Blame", "Confidence", "Tag"

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from caesar.analysis import blame, corrections
 from caesar.analysis.matching import folded
-from caesar.analysis.record import UNREAD, Analysis, Outcome, System
 from caesar.analysis.slicing import facets
 from caesar.analysis.slicing.facets import Facet, Mask
+from caesar.analysis.structure import UNREAD, Analysis, Outcome, System
 from caesar.data.records import Record
 
 Values = NDArray[np.float64]

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from caesar.analysis import coding, corrections
 from caesar.analysis.matching import folded
 from caesar.analysis.notes import Note
-from caesar.analysis.record import Analysis, Rewrite
 from caesar.analysis.reviews import Review
 from caesar.analysis.slicing import agreement, facets, intervals
 from caesar.analysis.slicing.facets import Facet, Mask, Rows
 from caesar.analysis.slicing.marks import Marks, Values
+from caesar.analysis.structure import Analysis, Rewrite
 
 Order = Literal["Misses first", "Most confident", "Least confident", "File order", "Random sample"]
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import streamlit as st
 
 from caesar.analysis import run
-from caesar.analysis.record import Analysis, Setup, System
+from caesar.analysis.structure import Analysis, Setup, System
 from caesar.data.records import counted
 from caesar.errors import InputError
 from caesar.reader.reader import Reader

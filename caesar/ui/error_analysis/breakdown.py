@@ -9,7 +9,6 @@ from caesar.analysis.slicing.facets import Facet
 from caesar.analysis.slicing.results import Filter
 from caesar.analysis.slicing.thresholds import Tradeoff
 from caesar.data.records import counted
-from caesar.server import workspace
 from caesar.ui.error_analysis.state import OpenAnalysis
 from caesar.ui.widgets import bound, chart, say, upload
 from caesar.views.error_analysis import breakdown
@@ -18,33 +17,37 @@ _PLACES = ("in questions, answers", "in passages")
 
 
 def about(now: OpenAnalysis) -> None:
-    """Where the figures come from, and what was done to the file."""
+    """Where the figures come from, what was done to the file, and the system in view."""
     results, data = now.results, now.results.analysis.data
     whose = counted(len(results.systems), "system") if results.others else results.shown.name
     said = [f"{results.analysis.source}, answered by {whose}.", *results.changes]
-    say.note(" ".join([*said, *([] if results.others else results.notices)]))
-    repairs = ", repaired and skipped" * bool(data.notices)
-    warnings = f" ({counted(len(results.notices), 'notice')})" * bool(
-        results.others and results.notices
-    )
-    if now.entry.id != workspace.PRACTICE or results.others:
-        with st.expander(f"What was run{repairs or ' and read'}{warnings}", key="what-was-run"):
+    hidden = len(data.notices) + len(results.notices) * bool(results.others)
+    label = "What was run" + f", and {counted(hidden, 'notice')}" * bool(hidden)
+    with st.container(horizontal=True, vertical_alignment="center", key="about"):
+        if results.others:
+            _system_menu(now)
+        say.note(" ".join([*said, *([] if results.others else results.notices)]))
+        with st.popover(label, type="secondary" if hidden else "tertiary", key="what-was-run"):
             for system in results.systems:
                 say.note(" ".join([system.system.provenance, *system.notices]))
             upload.report(data)
 
 
-def system_menu(now: OpenAnalysis) -> None:
-    if not now.results.others:
-        return
+def _system_menu(now: OpenAnalysis) -> None:
     names, shown = [each.name for each in now.results.systems], now.results.shown.name
 
     def chosen(name: str) -> None:
         now.selection.system = name
 
-    binding = bound.to(now.selection.key("system", len(names)), shown, chosen)
     st.selectbox(
-        "System in view", names, names.index(shown), filter_mode=None, width=340, **binding
+        "System in view",
+        names,
+        names.index(shown),
+        "In view: {}".format,
+        label_visibility="collapsed",
+        filter_mode=None,
+        width=340,
+        **bound.to(now.selection.key("system", len(names)), shown, chosen),
     )
 
 

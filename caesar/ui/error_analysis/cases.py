@@ -10,10 +10,10 @@ from caesar.analysis import case
 from caesar.analysis.behaviour import rewrites
 from caesar.analysis.case import Case
 from caesar.analysis.notes import Note
-from caesar.analysis.record import Setup, System
 from caesar.analysis.slicing import facets
 from caesar.analysis.slicing.marks import Marks
 from caesar.analysis.slicing.results import Order
+from caesar.analysis.structure import Setup, System
 from caesar.data.records import Record, counted
 from caesar.reader.reader import Reader
 from caesar.server import readings

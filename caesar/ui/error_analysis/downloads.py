@@ -15,7 +15,7 @@ from caesar.data import predictions
 from caesar.data.formats import exported
 from caesar.data.records import counted
 from caesar.server import store, workspace
-from caesar.ui.error_analysis import analyses
+from caesar.ui.error_analysis import analyses, state
 from caesar.ui.error_analysis.state import OpenAnalysis
 from caesar.ui.widgets import say
 from caesar.views.error_analysis import report
@@ -63,11 +63,11 @@ def show(now: OpenAnalysis) -> None:
 def button(now: OpenAnalysis, label: str, ending: str, make: Maker, primary: bool = False) -> None:
     """The file is of the work as it is stored at the click, and not as the page last drew it."""
     work, entry, selection, reader = now.work, now.entry, now.selection, analyses.first_reader()
-    shown = now.results.shown.name
+    shown, taking_input = now.results.shown.name, state.taking_input()
 
     def contents() -> bytes | str:
         time.sleep(_LAST_WORDS)
-        with selection.taking_input:
+        with taking_input:
             results = workspace.results(work, entry, reader).showing(shown)
         return make(workspace.with_rewrites(work, entry.id, results), selection.wanted)
 

@@ -8,8 +8,8 @@ from streamlit.typing import UploadedFile
 
 from caesar import limits
 from caesar.analysis import matching, run, saved
-from caesar.analysis.record import Analysis
 from caesar.analysis.run import Entrant
+from caesar.analysis.structure import Analysis
 from caesar.data import columns, folders, loading, squad
 from caesar.data import predictions as prediction_files
 from caesar.data.records import DataSet, Predictions, Record
@@ -43,7 +43,8 @@ def predictions(key: str, records: Sequence[Record]) -> list[Entrant] | None:
         key=f"{key}-predictions",
         max_upload_size=most,
     )
-    entrants = [found for file in uploaded if (found := _entrant(file, key))]
+    with st.container(gap="xxsmall"):
+        entrants = [found for file in uploaded if (found := _entrant(file, key))]
     if len(entrants) == len(uploaded) == 1 and any(record.unanswerable for record in records):
         label = "That system’s no-answer odds (optional)"
         if odds := st.file_uploader(label, key=f"{key}-odds", max_upload_size=most):
@@ -62,12 +63,15 @@ def _form(work: Store, entry: Entry, key: str) -> str | None:
     data = upload.questions(file, key, any_file=True) if file else None
     entrants = predictions(key, data.records if data else ())
     own = [Entrant(data.predictions)] if data and data.predictions else []
+    if entrants and not file:
+        data = entrants[0].log  # logs need no other file of questions
     has_answers = bool(own) or entrants != []
     names = st.multiselect(
         "Readers to run" + " as well" * has_answers,
         readers.names(),
         [] if has_answers else readers.names()[:1],
         key=f"{key}-readers-{has_answers}",
+        placeholder="None",
         select_all=False,
     )
     selector, length = _settings() if names else (None, None)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from caesar.analysis.behaviour import rewrites, rules
-from caesar.analysis.record import Rewrite
+from caesar.analysis.structure import Rewrite
 from caesar.data.records import counted
 from caesar.server import jobs, workspace
 from caesar.ui.error_analysis import analyses, state

@@ -14,9 +14,9 @@ from typing import get_args
 import numpy as np
 import streamlit as st
 
-from caesar.analysis.record import Rewrite, System
 from caesar.analysis.slicing.facets import Mask, Rows
 from caesar.analysis.slicing.results import Filter, Order, Results
+from caesar.analysis.structure import Rewrite, System
 from caesar.errors import InputError
 from caesar.server import workspace
 from caesar.server.store import Entry, Part, Store
@@ -48,8 +48,6 @@ class Selection:
     removed_system: System | None = None
     additions: int = 0
     """Of systems and of coders, each of which empties its form."""
-    taking_input: threading.Lock = field(default_factory=threading.Lock)
-    """Held while a run of the page takes in what was typed, so that a download waits for it."""
     clicks: int = 0
     """On bars, and on whatever else changes the filter from outside its widget."""
     stamp: str = field(default_factory=lambda: secrets.token_hex(4))
@@ -129,6 +127,11 @@ class OpenAnalysis:
                 selection.click(selection.wanted.toggled(*slices[index]))
 
         live.show(html, f"bars-{key}", clicked)
+
+
+def taking_input() -> threading.Lock:
+    """Held while a run of the page takes in what was typed, so that a download waits for it."""
+    return st.session_state.setdefault("taking-input", threading.Lock())
 
 
 def selection_in(key: str) -> Selection:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import streamlit as st
 
 from caesar.analysis import run
-from caesar.analysis.record import System
 from caesar.analysis.slicing import comparing, facets
+from caesar.analysis.structure import System
 from caesar.server import jobs, workspace
 from caesar.server.store import Part
 from caesar.ui import readers
@@ -77,7 +77,9 @@ def _add(now: OpenAnalysis) -> None:
         entrants = entering.predictions(key, analysis.data.records)
         present = {system.name for system in analysis.systems}
         offered = [name for name in readers.names() if readers.info(name).name not in present]
-        names = st.multiselect("Readers to run", offered, key=f"{key}-readers", select_all=False)
+        names = st.multiselect(
+            "Readers to run", offered, key=f"{key}-readers", placeholder="None", select_all=False
+        )
         other = None
         if titles:
             label = "Another analysis of the same questions"

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from caesar.analysis import coding
 from caesar.analysis.coding import Coded
 from caesar.analysis.notes import Note
-from caesar.analysis.record import Analysis
 from caesar.analysis.reviews import Review
+from caesar.analysis.structure import Analysis
 from caesar.data.records import counted
 from caesar.views import markup
 

@@ -13,10 +13,10 @@ from caesar.analysis.behaviour import rewrites
 from caesar.analysis.exports import rows as row_exports
 from caesar.analysis.exports import tables
 from caesar.analysis.notes import Note
-from caesar.analysis.record import Setup
 from caesar.analysis.reviews import Review
 from caesar.analysis.slicing import comparing, facets, slices
 from caesar.analysis.slicing.results import Filter, Results
+from caesar.analysis.structure import Setup
 from caesar.data.records import counted
 from caesar.errors import InputError
 from caesar.reader.reader import Reader

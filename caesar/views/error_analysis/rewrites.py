@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
 from caesar.analysis.behaviour.rewrites import Effect, Flip
-from caesar.analysis.record import Rewrite
+from caesar.analysis.structure import Rewrite
 from caesar.data.records import counted
 from caesar.views import markup
 from caesar.views.error_analysis import breakdown, cases

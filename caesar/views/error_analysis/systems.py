@@ -32,7 +32,7 @@ def standings(
     for each in comparing.standings(results, mask):
         name, is_baseline = each.name, each.verdict == "baseline"
         against = [(agreement.fixed(name), "fixed"), (agreement.broke(name), "broke")]
-        leads = [*against * (not is_baseline), (agreement.only(name), "alone is right")]
+        leads = [*against * (not is_baseline), (agreement.only(name), "only it gets")]
         said = "The baseline." if is_baseline else comparing.in_words(each, results)
         rows.append((each, said, [lead(*pair, name) for pair in leads]))
     everyone = [
@@ -65,7 +65,7 @@ def standings(
 
 def gaps(rows: Sequence[Gap], chosen: Collection[str] = ()) -> tuple[str, list[Click]]:
     """Differences from the baseline, as bars on each side of zero."""
-    ends = [abs(end) for row in rows for end in row.inside if end is not None]
+    ends = [abs(end) for row in rows for end in (*row.inside, row.elsewhere) if end is not None]
     reach, is_ranking = max([*ends, 1]), any(row.elsewhere is not None for row in rows)
     html = breakdown.render(
         """<div class="bars gaps">
@@ -76,7 +76,8 @@ def gaps(rows: Sequence[Gap], chosen: Collection[str] = ()) -> tuple[str, list[C
           <span class="track"><i class="{{ 'gain' if e.value > 0 else 'loss' }}" style="
             left:{{ at([e.value, 0] | min) }}%;right:{{ 100 - at([e.value, 0] | max) }}%"></i>
             {% if e.low is not none %}<u style="left:{{ at(e.low) }}%;right:{{ 100 - at(e.high) }}%"
-            ></u>{% endif %}</span>
+            ></u>{% endif %}{% if is_ranking %}<s style="left:{{ at(row.elsewhere) }}%"></s>
+            {% endif %}</span>
           <span class="figure"><span class="unseen">questions</span>
             {{ "{:,}".format(row.questions) }}</span>
           {{ figure(e, "difference", "%+.1f") }}
@@ -106,4 +107,7 @@ def separating(found: comparing.Separating) -> str:
     allowing = f"after allowing for the {found.tried:,} comparisons that were made"
     if not found.gaps:
         return f"In no slice is a difference clearly other than it is elsewhere, {allowing}."
-    return f"Here the difference is not what it is elsewhere, {allowing}. The surest come first."
+    return (
+        f"In these slices the difference is not what it is elsewhere (the ring), {allowing}. The "
+        "surest come first."
+    )
