@@ -116,7 +116,7 @@ def speed(page: Page, reader: Reader, records: Sequence[Record]) -> None:
     extract, extracting = timed(lambda: documents.read(data, "book.pdf"))
     _, first_answer = timed(lambda: reader.read(extract.text, records[0].question))
     _, second_answer = timed(lambda: reader.read(extract.text, records[1].question))
-    print(f"{len(extract.starts)} pages, {len(extract.text):,} characters")
+    print(f"{extract.starts[-1][1].page} pages, {len(extract.text):,} characters")
     print(f"PDFium's text alone  {bare:.2f} s\nour extraction       {extracting:.2f} s")
     print(f"upload to answer     {extracting + first_answer:.2f} s")
     print(f"a second question    {second_answer:.2f} s")

@@ -46,7 +46,7 @@ def ask(
     common.tell([*(extract.notices if extract else ()), *reading.notices])
     source = extract.source(reading.answer.start) if extract else None
     if as_json:
-        common.print_json(reading.to_dict() | ({"source": source._asdict()} if source else {}))
+        common.print_json(reading.to_dict() | ({"source": source.to_dict()} if source else {}))
         return
     print(*_lines(reading), sep="\n")
     if source:

@@ -96,11 +96,7 @@ _BROKEN = re.compile(
 def _broken_words(text: str) -> Iterator[Edit]:
     """A hyphen at a line's end goes, unless it joins two words that do not make one."""
     for match in _BROKEN.finditer(text) if "\n" in text else ():
-        left, right = match[1], match[4]
-        is_compound = (right[0].isupper() and not left.isupper()) or (
-            not spelling.is_known(left + right)
-            and all(len(half) > 2 and spelling.is_common(half) for half in (left, right))
-        )
+        is_compound = spelling.is_compound(match[1], match[4])
         yield match.start(2) + (is_compound and match[3] in "-\u2010"), match.end(2), ""
         if match[6] and not match[5].endswith(tuple("-\u2010\u00ad\ufffe")):
             yield *match.span(6), _WRAP

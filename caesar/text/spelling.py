@@ -25,6 +25,14 @@ def is_known(word: str) -> bool:
     return word.lower() in _usual()
 
 
+def is_compound(left: str, right: str) -> bool:
+    """Whether a hyphen between these, at a line's end, belongs to the word."""
+    if right[0].isupper() and not left.isupper():
+        return True
+    are_words = all(len(half) > 2 and is_common(half) for half in (left, right))
+    return are_words and not is_known(left + right)
+
+
 def usual(word: str) -> str:
     """An unknown word is taken for a name, unless its ending says otherwise."""
     lower = word.lower()

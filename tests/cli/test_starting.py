@@ -56,5 +56,5 @@ def test_a_command_loads_no_library_that_it_does_not_use():
     loaded = set(
         subprocess.check_output([sys.executable, "-c", program], text=True, cwd=ROOT).split()
     )
-    heavy = {"torch", "pandas", "pyarrow", "openpyxl", "pypdfium2", "mammoth", "trafilatura"}
+    heavy = {"torch", "pandas", "pyarrow", "openpyxl", "pypdfium2", "anydoc", "lxml"}
     assert "caesar.cli" in loaded and not loaded & heavy

@@ -41,7 +41,7 @@ def test_a_second_question_does_not_read_the_file_again_and_an_edit_forgets_it(a
 
 def test_a_bad_file_is_named_and_the_others_are_read(app):
     page = upload(app(**LINK), OLD, MILL)
-    assert "old.doc is an old Word file" in said(page)
+    assert "old.doc is damaged, or is not an old Word file" in said(page)
     assert bound(page, "passage").value == MILL[1].decode()
 
 

@@ -1,4 +1,4 @@
-"""Documents that the tests write themselves, so that the right text is known."""
+"""What holds for every kind of file: the same text, the limits and the refusals."""
 
 import gzip
 import io
@@ -6,8 +6,6 @@ import json
 import sys
 import textwrap
 import threading
-import zipfile
-import zlib
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -16,67 +14,17 @@ from hypothesis import strategies as st
 
 from caesar import InputError, limits
 from caesar.text import documents
-from caesar.text.documents.extract import Source
-
-MILL = (
-    "The mill at the foot of the valley was built by Oda Venn in 1874, and it ground the corn of "
-    "six farms until the river was turned aside to feed the new canal."
+from tests.text.documents.making import (
+    ARTICLE,
+    KILN,
+    MILL,
+    column,
+    docx,
+    paragraph,
+    pdf,
+    run,
+    zipped,
 )
-KILN = (
-    "The kiln behind it was first lit by Tomas Reed, who burnt lime there for thirty years and "
-    "sold it to the builders of the bridge and the chapel at the top of the hill."
-)
-ARTICLE = f"{MILL}\n\n{KILN}"
-
-
-def pdf(*pages, trailer="", turned=False):
-    """Each page is its content, or a list of (x, y, text), which is drawn in that order."""
-    objects = [b"<</Type/Catalog/Pages 2 0 R>>", b""]
-    font = b"<</F<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>>>>"
-    for page in pages:
-        if not isinstance(page, bytes):
-            lines = (
-                f"BT /F 10 Tf {x} {y} Td <{t.encode('cp1252').hex()}> Tj ET" for x, y, t in page
-            )
-            page = ("0 1 -1 0 800 0 cm " * turned + "\n".join(lines)).encode()
-        packed = zlib.compress(page, 1)
-        objects.append(b"<</Length %d/Filter/FlateDecode>>\nstream\n" % len(packed))
-        objects[-1] += packed + b"\nendstream"
-        about = b"/Parent 2 0 R/MediaBox[0 0 800 800]/Resources<</Font%s>>" % font
-        objects.append(b"<</Type/Page%s/Contents %d 0 R>>" % (about, len(objects)))
-    kids = b" ".join(b"%d 0 R" % number for number in range(4, len(objects) + 1, 2))
-    objects[1] = b"<</Type/Pages/Count %d/Kids[%s]>>" % (len(pages), kids)
-    body = b"".join(b"%d 0 obj\n%s\nendobj\n" % pair for pair in enumerate(objects, 1))
-    return b"%PDF-1.4\n" + body + f"trailer\n<</Root 1 0 R{trailer}>>\n%%EOF".encode()
-
-
-def column(text, x=50, y=660, width=38):
-    """`text` wrapped, with an empty line for each blank one."""
-    lines = (line for part in text.split("\n") for line in textwrap.wrap(part, width) or [""])
-    return [(x, y - 12 * row, line) for row, line in enumerate(lines) if line]
-
-
-def docx(body, **parts):
-    namespaces = (
-        'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
-        'xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"'
-    )
-    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, xml in ({"document": f"<w:body>{body}</w:body>"} | parts).items():
-            entry = zipfile.ZipInfo(f"word/{name}.xml")
-            archive.writestr(
-                entry, f"<w:{name} {namespaces}>{xml}</w:{name}>", zipfile.ZIP_DEFLATED
-            )
-    return file.getvalue()
-
-
-def run(text):
-    return f'<w:r><w:t xml:space="preserve">{text}</w:t></w:r>'
-
-
-def paragraph(*runs):
-    return f"<w:p>{''.join(runs)}</w:p>"
-
 
 WEB = f"""<!DOCTYPE html><html><head><title>Mills</title><style>p {{ color: red }}</style></head>
 <body><nav><ul><li><a href="/">Home</a></li><li><a href="/in">Log in</a></li></ul></nav>
@@ -99,6 +47,7 @@ FILES = {
     "utf-16.htm": WEB.encode("utf-16"),
     "page-with-no-suffix": WEB.encode(),
     "page.mhtml": ARCHIVE.encode(),
+    "rich.rtf": rf"{{\rtf1 {MILL}\par {KILN}}}".encode(),
     "plain.txt.gz": gzip.compress(ARTICLE.encode(), mtime=0),
 }
 
@@ -106,83 +55,6 @@ FILES = {
 @pytest.mark.parametrize("name", FILES)
 def test_every_kind_of_file_gives_the_same_text(name):
     assert documents.read(FILES[name], name).text == ARTICLE
-
-
-def test_running_heads_go_and_a_sentence_runs_on_to_the_next_page():
-    def page(number, lines):
-        head = "Mills of the North" if number % 2 else f"Chapter {number // 9}"
-        return [(50, 760, head), *((x, 660 - 12 * n, t) for n, (x, _, t) in enumerate(lines))]
-
-    parts = [column(MILL)[:2], column(MILL)[2:], column(KILN)[:2], column(KILN)[2:]]
-    pages = ([*page(n, part), (300, 30, f"{n} of 14")] for n, part in enumerate(parts, 11))
-    found = documents.read(pdf(*pages), "f.pdf")
-    assert found.text == ARTICLE
-    words = ("The mill", "canal", "The kiln", "hill")
-    assert [found.source(ARTICLE.index(word)).page for word in words] == [1, 2, 3, 4]
-    assert "Mills of the North" in found.notices[0]
-
-
-def test_lines_that_only_look_alike_are_kept():
-    pages = ([(50, 760, f"Invoice {n}"), *column(MILL)] for n in (17, 40, 95))
-    assert documents.read(pdf(*pages), "f.pdf").text.count("Invoice") == 3
-
-
-@pytest.mark.parametrize(
-    ("first", "second", "whole"),
-    [
-        ("sur-", "veyed", "surveyed"),
-        ("SUR-", "VEYED", "SURVEYED"),
-        ("Anglo-", "Saxon", "Anglo-Saxon"),
-        ("19th-", "century", "19th-century"),
-        ("make-", "up", "make-up"),  # as it is spelt further on
-        ("1874–", "79", "1874–79"),
-    ],
-)
-def test_a_word_broken_at_the_end_of_a_line(first, second, whole):
-    lines = [(50, 660, f"It was, as they say, {first}"), (50, 648, f"{second} in its make-up.")]
-    assert (
-        documents.read(pdf(lines), "f.pdf").text == f"It was, as they say, {whole} in its make-up."
-    )
-
-
-def test_a_table_keeps_its_rows():
-    rows = [("Mill", "Oda Venn"), ("Kiln", "Tomas Reed"), ("Canal", "Ann Roe"), ("Inn", "Ida Orr")]
-    expected = "\n".join(map("\t".join, rows))
-    cells = [
-        (50 + 200 * c, 660 - 12 * r, t) for r, row in enumerate(rows) for c, t in enumerate(row)
-    ]
-    assert documents.read(pdf(cells), "f.pdf").text == expected
-    xml = "".join(
-        f"<w:tr>{''.join(f'<w:tc>{paragraph(run(cell))}</w:tc>' for cell in row)}</w:tr>"
-        for row in rows
-    )
-    assert documents.read(docx(f"<w:tbl>{xml}</w:tbl>"), "f.docx").text == expected
-
-
-def test_a_page_with_no_text_is_named():
-    found = documents.read(pdf([], LINES), "f.pdf")
-    assert found.source(0) == Source("f.pdf", 2)
-    assert "no text on page 1." in found.notices[0]
-
-
-def test_word_gives_tracked_changes_as_accepted_and_keeps_its_notes():
-    body = paragraph(
-        run("Built by "),
-        "<w:del><w:r><w:delText>Ann</w:delText></w:r></w:del>",
-        f"<w:ins>{run('Oda &amp; Ida')}</w:ins>",
-        '<w:r><w:footnoteReference w:id="1"/><w:br/></w:r>',
-        run("in 1874."),
-    )
-    notes = f'<w:footnote w:id="1">{paragraph(run("Sisters."))}</w:footnote>'
-    text = documents.read(docx(body, footnotes=notes), "f.docx").text
-    assert text == "Built by Oda & Ida[1]\nin 1874.\n\nSisters."
-
-
-def test_a_short_page_loses_its_menus_too():
-    page = b'<nav><a href="/">Home</a></nav><main><h1>Mills</h1><p>Oda built one.</p></main>'
-    found = documents.read(page, "f.html")
-    assert found.text == "Mills\n\nOda built one."
-    assert "4 words, without 1 of menus" in found.notices[0]
 
 
 def test_nothing_that_a_page_links_to_is_fetched():
@@ -207,6 +79,7 @@ def test_nothing_that_a_page_links_to_is_fetched():
 
 
 LOCK = f"/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'1' * 64}>/U<{'2' * 64}>>>"
+OLD = b"\xd0\xcf\x11\xe0" + bytes(99)
 UNPACKED = (limits.UNPACKED_MEGABYTES + 1) << 20
 REFUSED = {
     "scan.pdf": (lambda: pdf(b"0 0 9 9 re f", [(300, 30, "2")]), "probably a scan"),
@@ -216,8 +89,18 @@ REFUSED = {
     "cut.docx": (lambda: FILES["word.docx"][:-40], "is damaged"),
     "empty.docx": (lambda: docx(paragraph()), "is empty"),
     "blank.txt": (lambda: b" \r\n", "is empty"),
-    "old.doc": (lambda: b"\xd0\xcf\x11\xe0" + bytes(99), "old Word file"),
-    "rich.rtf": (lambda: rb"{\rtf1 Oda}", "Rich Text"),
+    "old.doc": (lambda: OLD, "damaged, or is not an old Word file"),
+    "locked.docx": (lambda: OLD + "EncryptedPackage".encode("utf-16-le"), "locked with a password"),
+    "note.msg": (lambda: OLD, "an Outlook message"),
+    "files.zip": (lambda: zipped({"a.txt": "Oda"}), r"an archive \(ZIP\)"),
+    "talk.key": (lambda: zipped({"Index/Slide.iwa": "Oda"}), "Keynote"),
+    "book.xlsb": (lambda: zipped({"xl/workbook.bin": ""}), "binary Excel"),
+    "photo.pdf": (lambda: b"\xff\xd8\xff\xe0" + bytes(99), r"a picture \(JPG\)"),
+    "talk": (lambda: b"ID3\x04" + bytes(99), r"a sound recording \(MP3\)"),
+    "paper.ps": (lambda: b"%!PS-Adobe-3.0", "PostScript"),
+    "inbox": (lambda: b"From oda@mill.test Mon\nFrom: Oda\n\nHello", "a mailbox"),
+    "deep.html": (lambda: b"<font>a " * 5_000, "damaged web page"),
+    "long.html": (lambda: f"<p>{MILL}".encode() * 5_000, "500,000 characters"),
     "app.html": (lambda: b"<html><body><script>go()</script></body></html>", "no article"),
     "bytes.txt": (lambda: bytes((limits.UPLOAD_MEGABYTES << 20) + 1), "at most 50 MB"),
     "pages.pdf": (lambda: pdf(*[[]] * (limits.DOCUMENT_PAGES + 1)), "at most 1,000 pages"),
@@ -237,6 +120,11 @@ def test_a_file_that_cannot_be_read_is_refused_with_the_cause(name):
         documents.read(make(), name)
 
 
+@pytest.mark.parametrize("text", ["BMW built it.", "MZ: no", "From: Oda\nSubject: Mills\n\nHello"])
+def test_text_that_only_opens_like_another_kind_is_text(text):
+    assert documents.read(text.encode(), "f.txt").text == text
+
+
 def test_files_that_are_too_long_together_are_refused():
     with pytest.raises(InputError, match="2 files together is too long"):
         documents.join([documents.read(b"word " * 60_000, "half.txt")] * 2)
@@ -252,7 +140,9 @@ def text_or_input_error(data, name):
         assert found.source(0).name == found.source(len(found.text) - 1).name == name
 
 
-@pytest.mark.parametrize("name", ["two-columns.pdf", "word.docx", "page.html", "page.mhtml"])
+@pytest.mark.parametrize(
+    "name", ["two-columns.pdf", "word.docx", "page.html", "page.mhtml", "rich.rtf"]
+)
 @given(at=st.floats(0, 1), cut=st.integers(0, 60), junk=st.binary(max_size=8))
 def test_a_damaged_document_gives_text_or_an_input_error(name, at, cut, junk):
     place = int(at * len(data := FILES[name]))
