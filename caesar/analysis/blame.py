@@ -6,12 +6,14 @@ from typing import Literal, NamedTuple
 from caesar.analysis import locating
 from caesar.analysis.locating import Layout, Place
 from caesar.data import metrics, scoring
-from caesar.data.records import GoldAnswer, Record
+from caesar.data.accepting import cues
+from caesar.data.records import GoldAnswer, Record, yes_or_no
 from caesar.reading import Reading, touched
 
 Cause = Literal[
-    "missing", "answered", "unretrieved", "declined", "unreachable", "summariser", "hedged",
-    "missed", "unquoted", "boundaries", "words", "sentence", "different", "rejected",
+    "missing", "answered", "unretrieved", "check", "declined", "opposite", "kind", "unreachable",
+    "summariser", "hedged", "missed", "unquoted", "boundaries", "words", "sentence", "different",
+    "rejected",
 ]  # fmt: skip
 
 
@@ -33,10 +35,27 @@ RULES: dict[Cause, Rule] = {
         "not retrieved",
         "None of the retrieved chunks holds a gold answer.",
     ),
+    "check": Rule(
+        "Check overruled the pointer",
+        "check overruled it",
+        "The pointer chose a gold answer, and the check preferred other words or turned the "
+        "question away.",
+    ),
     "declined": Rule(
         "Declined, though there is an answer",
         "declined",
         "The question has a gold answer, and none was given.",
+    ),
+    "opposite": Rule(
+        "Yes for no, or no for yes",
+        "the opposite",
+        "The question has a yes or a no for its answer, and the other was given.",
+    ),
+    "kind": Rule(
+        "Wrong kind of reply",
+        "wrong kind of reply",
+        "A quotation was given where the gold is only a yes or a no, or a yes or a no where the "
+        "file has neither.",
     ),
     "unreachable": Rule(
         "Gold cannot be reached",
@@ -105,6 +124,7 @@ _FOR_SENTENCES: dict[Cause, Rule] = {
 }
 UNTESTABLE: tuple[Cause | None, ...] = (None, "answered", "unreachable", "unretrieved", "rejected")
 """Reading the gold sentence alone says nothing of these."""
+_BY_PLACE = ("unreachable", "summariser", "boundaries", "words", "sentence")
 
 
 class Finding(NamedTuple):
@@ -121,7 +141,7 @@ def rules(from_predictions: bool, by_accepted: bool = False) -> dict[Cause, Rule
 
 
 def of_reading(record: Record, reading: Reading, given: str) -> Finding:
-    """`given` is the reading's answer, or nothing if it declined."""
+    """`given` is the reading's reply, or its best span if it might not decline."""
     quotable = dict(_quotable(reading, record.golds))
     window = set(reading.window)
     read = [place for place, tokens in quotable.items() if window.issuperset(tokens)]
@@ -129,8 +149,28 @@ def of_reading(record: Record, reading: Reading, given: str) -> Finding:
     candidates = _by_distance(reading, answer, read)
     candidates.append(("summariser", list(quotable)))
     finding = _finding(record, given, answer, candidates)
-    is_lost = record.chunks is not None and finding.cause == "unreachable" and not _places(record)
-    return finding._replace(cause="unretrieved") if is_lost else finding
+    cause = _of_kind(record, given, True) if finding.cause in _BY_PLACE else None
+    if not cause and record.chunks is not None and finding.cause == "unreachable":
+        cause = None if _places(record) else "unretrieved"
+    cause = checked(record, cause or finding.cause, set_aside(reading, given))
+    return finding._replace(cause=cause)
+
+
+def set_aside(reading: Reading, given: str) -> Place | None:
+    """The pointer's span, if it was the check that kept it from being the answer `given`."""
+    if (check := reading.check) is None:
+        return None
+    turned_away = check.verdicts["none"] == max(check.verdicts.values())
+    by_check = check.overruled if given else turned_away
+    return (reading.pointed.start, reading.pointed.end) if by_check else None
+
+
+def checked(record: Record, cause: Cause | None, pointed: Place | None) -> Cause | None:
+    """`cause`, unless the check is to blame. `pointed` is as from `set_aside`."""
+    if cause in (None, "opposite") or not pointed:
+        return cause
+    was_right = metrics.exact_match(record.passage[slice(*pointed)], record.gold_texts)
+    return "check" if was_right else cause
 
 
 def of_prediction(
@@ -148,13 +188,14 @@ def of_prediction(
     placed = place if quoted else None
     if cause in (None, "missing", "answered"):
         return Finding(cause, gold), placed
-    is_yes_or_no = all(metrics.normalise(text) in (["yes"], ["no"]) for text in record.gold_texts)
-    has_passage = bool(layout.tokens) and not is_yes_or_no  # which no passage has in so many words
-    has_chunks = record.chunks is not None and not is_yes_or_no
+    has_passage = bool(layout.tokens) and not record.bare_gold  # which is no quotation
+    has_chunks = record.chunks is not None and not record.bare_gold
     if has_chunks and not gold_chunk(record, layout):
         cause = "unretrieved"
     elif declines or cause == "declined":
         cause = "declined"
+    elif wrong_reply := _of_kind(record, said, bool(quoted)):
+        cause = wrong_reply
     elif not quoted and _hedges(record, said):
         cause = "hedged"
     elif has_chunks:
@@ -204,6 +245,16 @@ def pointer_ranks(reading: Reading, place: Place) -> tuple[int, int] | None:
         return None
     starts, ends = reading.start_probabilities, reading.end_probabilities
     return 1 + int((starts > starts[rows[0]]).sum()), 1 + int((ends > ends[rows[-1]]).sum())
+
+
+def _of_kind(record: Record, said: str, is_quoted: bool) -> Cause | None:
+    """The cause of a miss, if that has to do with yes and no."""
+    if yes_or_no(said):
+        is_quoted_in_part = metrics.f1(said, record.gold_texts) > 0  # "no", for "no charge"
+        return "opposite" if record.label else None if is_quoted_in_part else "kind"
+    if is_quoted:
+        return "kind" if record.bare_gold else None
+    return "opposite" if record.label and cues.polarity(said) is (record.label == "no") else None
 
 
 def _hedges(record: Record, said: str) -> bool:

@@ -7,13 +7,14 @@ from typing import Literal
 from caesar.data.records import counted
 from caesar.reading import Reading
 
-Caution = Literal["passage cut", "question cut", "not English", "GPU memory"]
+Caution = Literal["passage cut", "question cut", "not English", "typo", "GPU memory"]
 
 # What is said of many readings with a notice of that kind.
 _KINDS: dict[Caution, str] = {
     "passage cut": "the network read only the summary of a longer passage",
     "question cut": "only the start of a long question was read",
     "not English": "the model, which reads English, knew too few words",
+    "typo": "the model read a mistyped word as the one that it took to be meant",
     "GPU memory": "the GPU ran out of memory, so smaller batches or the CPU ran",
 }
 

@@ -8,7 +8,7 @@ from caesar.analysis import outcomes
 from caesar.analysis.reviews import Correction, Review
 from caesar.analysis.structure import Outcome
 from caesar.data import golds
-from caesar.data.records import Record, counted
+from caesar.data.records import YES_OR_NO, Record, counted
 from caesar.errors import InputError
 
 ANSWER_CHARACTERS = 2_000
@@ -33,7 +33,8 @@ def corrected(record: Record, correction: Correction | None) -> Record:
         return record
     kept = () if correction.replaces else record.golds
     added = (golds.locate(golds.Claim(text, None), record.passage)[0] for text in correction.added)
-    return replace(record, golds=(*kept, *added), unanswerable=False)
+    extra = {k: v for k, v in record.extra.items() if not (correction.replaces and k == YES_OR_NO)}
+    return replace(record, golds=(*kept, *added), extra=extra, unanswerable=False)
 
 
 def applied(

@@ -25,7 +25,8 @@ def readings(reader: Reader, setup: Setup, records: Iterable[Record]) -> Iterato
 
 
 def answer(reading: Reading, abstain: bool) -> str:
-    return "" if abstain and reading.abstains else reading.answer.text
+    """The reply, or the best span of a reader that would decline and may not."""
+    return reading.answer.text if reading.abstains and not abstain else reading.reply.text
 
 
 def marks(record: Record, given: str | None) -> tuple[bool | None, float | None]:
@@ -59,7 +60,7 @@ def of_reading(record: Record, reading: Reading, abstain: bool) -> tuple[Outcome
     given = answer(reading, abstain)
     finding = blame.of_reading(record, reading, given)
     gold_tokens = reading.tokens_at(*finding.gold) if finding.gold else ()
-    by_vectors = reading.info.word_vectors
+    by_vectors, reply = reading.info.word_vectors, reading.reply
     outcome = Outcome(
         reading.answer.start,
         reading.answer.end,
@@ -77,6 +78,11 @@ def of_reading(record: Record, reading: Reading, abstain: bool) -> tuple[Outcome
         answerable=round(reading.answerable, 6),
         accepted=is_accepted(record, given),
         gold_chunk=blame.gold_chunk(record, Layout(reading.tokens, reading.sentences)),
+        text=reply.text if reply.kind in ("yes", "no") else None,
+        reply=reply.kind,
+        chance=round(reply.chance, 4) if given == reply.text else None,
+        pointed=blame.set_aside(reading, given),
+        typos="".join(notice for notice in reading.notices if notice.kind == "typo"),
     )
     return outcome, finding
 
@@ -161,7 +167,7 @@ def marked_again(before: Record, after: Record, outcome: Outcome) -> Outcome:
         exact_match=new.exact_match,
         f1=new.f1,
         accepted=new.accepted,
-        blame=outcome.blame if still_cut else new.blame,
+        blame=blame.checked(after, outcome.blame if still_cut else new.blame, outcome.pointed),
         mended=None,
         gold_rank=new.gold_rank,
         overlap=new.overlap,

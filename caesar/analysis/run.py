@@ -5,7 +5,6 @@ import json
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from caesar.analysis import matching, notes, outcomes
@@ -13,7 +12,6 @@ from caesar.analysis.structure import UNREAD, Analysis, Setup, System
 from caesar.data import scoring
 from caesar.data.records import DataSet, Guess, Predictions, Record, counted
 from caesar.errors import InputError
-from caesar.reader import checkpoint
 from caesar.reader.reader import Reader
 
 _BATCH_QUESTIONS = 128
@@ -52,12 +50,15 @@ def instead(
 ) -> Iterator[Analysis]:
     """As `compare`, for one system. In an analysis it takes the place of the first.
 
-    That lends its settings to the same weights, and is carried on if nothing differs.
+    That lends its settings to a reader of its name, and is carried on if nothing differs.
     """
     system, _, _, selector, summary_length, abstain = entrant
     if isinstance(source, DataSet):
         return compare(source, [entrant], earlier)
-    if isinstance(system, Reader) and system.fingerprint == (was := source.setup).checkpoint:
+    was = source.setup
+    if isinstance(system, Reader) and (
+        system.fingerprint == was.checkpoint or system.name == was.reader
+    ):
         entrant = entrant._replace(
             selector=selector or was.selector,
             summary_length=was.summary_length if summary_length is None else summary_length,
@@ -68,7 +69,7 @@ def instead(
     if first.setup == source.setup:
         first = source.systems[0]
     elif any(first.name == other.name for other in others):
-        first = replace(first, name=_unused(first.name, others))
+        first = replace(first, name=unused(first.name, others))
     return _run(replace(source, systems=(first, *others)), {first.name: given}, earlier)
 
 
@@ -86,14 +87,17 @@ def compare(
     for entrant in entrants:
         system, given = _entered(entrant, analysis.data.records)
         known = (s for s in source.systems if (s.name, s.setup) == (system.name, system.setup))
-        system = next(known, None) or replace(system, name=_unused(system.name, analysis.systems))
+        system = next(known, None) or replace(system, name=unused(system.name, analysis.systems))
         analysis, sources[system.name] = analysis.with_system(system), given
     return _run(analysis, sources, earlier)
 
 
-def carry_on(analysis: Analysis, name: str, reader: Reader) -> Iterator[Analysis]:
-    """`reader` must have the weights that began that system's run."""
-    return _run(analysis, {name: reader}, ())
+def carry_on(
+    analysis: Analysis, name: str, reader: Reader, earlier: Sequence[Analysis] = ()
+) -> Iterator[Analysis]:
+    if reader.fingerprint != analysis.system(name).setup.checkpoint:
+        raise InputError(f"Only the reader that began the run of {name} can carry on with it.")
+    return _run(analysis, {name: reader}, earlier)
 
 
 def borrowed(analysis: Analysis, other: Analysis) -> list[System]:
@@ -101,7 +105,7 @@ def borrowed(analysis: Analysis, other: Analysis) -> list[System]:
     records, found = analysis.data.records, list[System]()
     ours = matching.paired(other.data.records, records)
     for system in other.systems:
-        name = _unused(system.name, [*analysis.systems, *found])
+        name = unused(system.name, [*analysis.systems, *found])
         if other.data.records != records:
             pairs = zip(other.records_of(system), system.outcomes, strict=False)
             read = [(r, o) for r, o in pairs if r.id in ours and o.response != "unread"]
@@ -117,7 +121,7 @@ def from_answers(name: str, answers: Mapping[str, str | None], analysis: Analysi
     for rows in batches(records, range(len(records))):
         found += outcomes.Marker().mark(given, [records[row] for row in rows])
     read = [o if r.id in answers else UNREAD for r, o in zip(records, found, strict=True)]
-    return System(_unused(name, analysis.systems), Setup(name, from_predictions=True), read)
+    return System(unused(name, analysis.systems), Setup(name, from_predictions=True), read)
 
 
 def finished(steps: Iterable[_Step]) -> _Step:
@@ -134,34 +138,6 @@ def batches(records: Sequence[Record], rows: Iterable[int]) -> Iterator[list[int
             batch, characters = [], 0
     if batch:
         yield batch
-
-
-def reader_of(setup: Setup, device: str = "auto", vectors: Path | None = None) -> Reader:
-    """The shipped reader that made a system's run. No path or hub's name in a file is opened."""
-    if setup.from_predictions:
-        raise InputError(
-            f"This analysis is of the predictions {setup.reader}, and has no reader. Give a reader "
-            "to run, or the predictions again."
-        )
-    if setup.reader in checkpoint.shipped():
-        reader = Reader.load(setup.reader, device, vectors=vectors)
-        if reader.fingerprint == setup.checkpoint:
-            return reader
-    raise InputError(
-        f"This analysis was made by {setup.reader} with the weights {setup.checkpoint}, which no "
-        "shipped reader has. Give that checkpoint as the reader, or name another to run instead."
-    )
-
-
-def nearest_reader(setup: Setup, loaded: Iterable[object], device: str = "auto") -> Reader:
-    """The one with these weights, among those `loaded` or shipped, or else the default."""
-    for each in loaded:
-        if isinstance(each, Reader) and each.fingerprint == setup.checkpoint:
-            return each
-    try:
-        return reader_of(setup, device)
-    except InputError:
-        return Reader.load(device=device)
 
 
 def _run(
@@ -237,7 +213,7 @@ def _of_reader(
     return System(name or reader.name, setup)
 
 
-def _unused(name: str, systems: Sequence[System]) -> str:
+def unused(name: str, systems: Sequence[System]) -> str:
     taken = {system.name for system in systems}
     numbered = (f"{name} ({number})" for number in range(2, len(taken) + 3))
     return next(each for each in (name, *numbered) if each not in taken)

@@ -282,12 +282,14 @@ def _check_system(system: System, records: Sequence[Record]) -> None:
     )
     for record, outcome in zip(records, system.outcomes, strict=False):
         shares = (outcome.confidence, outcome.f1, outcome.overlap, outcome.answerable)
-        _require(all(0 <= (share or 0) <= 1 for share in shares))
-        _require(0 <= outcome.start <= outcome.end <= len(record.passage))
+        _require(all(0 <= (share or 0) <= 1 for share in (*shares, outcome.chance)))
+        for start, end in (outcome[:2], outcome.pointed or (0, 0)):
+            _require(0 <= start <= end <= len(record.passage))
         _require(0 <= outcome.passage_tokens <= len(record.passage))
         is_scored = (bool(record.golds) or record.unanswerable) and outcome.response != "unread"
         marks = outcome.f1, outcome.exact_match, outcome.accepted
         _require(all((mark is not None) == is_scored for mark in marks))
+        _require(outcome.blame != "check" or outcome.pointed is not None)
         _require((outcome.blame is not None) == (outcome.exact_match is False))
 
 

@@ -11,6 +11,7 @@ from caesar.analysis.notes import Note, carry_over, joined, keyed
 from caesar.analysis.reviews import Review
 from caesar.data.records import DataSet, Record, counted
 from caesar.errors import InputError
+from caesar.reading import Kind
 
 MOST_SYSTEMS = 24
 
@@ -40,7 +41,7 @@ class Outcome(NamedTuple):
 
     start: int
     end: int
-    """Of the best span, even if it was declined. Both are 0 if there is none."""
+    """Of the best span, whatever the reply was. Both are 0 if there is none."""
     confidence: float | None
     exact_match: bool | None
     f1: float | None
@@ -60,13 +61,25 @@ class Outcome(NamedTuple):
     odds: float | None = None
     """Another system's no-answer odds."""
     text: str | None = None
-    """Another system's best answer, where that is not the span as the passage has it."""
+    """The best answer, where that is not the span as the passage has it: a yes, for one."""
     accepted: bool | None = None
     """By CAESAR's judge."""
     verdict: bool | None = None
     """A person's, or a column's, which overrules that."""
     gold_chunk: int | None = None
     """The rank, from 1, of the first retrieved chunk that holds a gold answer."""
+    reply: Kind | None = None
+    chance: float | None = None
+    """A reader's chance that its reply is right. None if that was to decline, and it might not."""
+    pointed: tuple[int, int] | None = None
+    """The pointer's span, if the check chose another or turned the question away."""
+    typos: str = ""
+    """The reader's notice of the words that it mended in the question."""
+
+    @property
+    def sureness(self) -> float | None:
+        """A reply's chance, or the confidence of predictions and of runs that kept no reply."""
+        return self.chance if self.reply else self.confidence
 
     @property
     def is_accepted(self) -> bool | None:
@@ -75,7 +88,12 @@ class Outcome(NamedTuple):
     @property
     def place(self) -> tuple[int, int] | tuple[None, None]:
         """Of the answer that was given, if that stands in the passage."""
-        return (self.start, self.end) if self.end and self.response == "answered" else (None, None)
+        is_quoted = self.end and self.response == "answered" and not self.says_yes_or_no
+        return (self.start, self.end) if is_quoted else (None, None)
+
+    @property
+    def says_yes_or_no(self) -> bool:
+        return self.reply in ("yes", "no")
 
     def best(self, record: Record) -> str:
         return self.text or record.passage[self.start : self.end]

@@ -85,7 +85,8 @@ def analyse(
             chosen = run.Entrant(predictions.of_log(source))
         else:
             source = readable(source)
-            chosen = run.Entrant(reader_for(source, reader, device, vectors))
+            chosen = run.Entrant(model := reader_for(source, reader, device, vectors))
+            tell_if_changed(source, model)
         system = predictions.of(chosen.source, odds=odds) if odds else chosen.source
         chosen = run.Entrant(system, "", chosen.log, selector, summary_length, abstain)
         used.append(system)
@@ -132,19 +133,27 @@ def entrant(path: Path, layout: options.Layout) -> "Entrant":
 def reader_for(
     source: "DataSet | Analysis", name: str | None, device: str, vectors: Path | None
 ) -> "Reader":
-    """With no name, a saved analysis gets the very reader that made it."""
-    from caesar.analysis import run
+    """With no name, a saved analysis gets today's reader of the name that it has."""
+    from caesar.analysis import rerunning
     from caesar.reader.reader import Reader
 
     if name or isinstance(source, DataSet):
         return Reader.load(name or common.DEFAULT_READER, device, vectors=vectors)
-    return run.reader_of(source.setup, device, vectors)
+    return rerunning.reader_of(source.setup, (), device, vectors)
 
 
 def reader_finder(loaded: Iterable[object], device: str) -> "Callable[[Setup], Reader]":
-    from caesar.analysis import run
+    from caesar.analysis import rerunning
 
-    return lambda setup: run.nearest_reader(setup, loaded, device)
+    return lambda setup: rerunning.nearest_reader(setup, loaded, device)
+
+
+def tell_if_changed(source: "DataSet | Analysis", reader: "Reader") -> None:
+    from caesar.analysis import rerunning
+
+    if not isinstance(source, DataSet) and rerunning.has_changed(source.setup, reader):
+        afresh = "It reads every question afresh, and your tags and notes stay."
+        common.tell([f"{rerunning.changed(source.setup)} {afresh}"])
 
 
 def exit_if_stopped(keeper: "Keeper") -> None:

@@ -1,5 +1,6 @@
 """`caesar rewrite` and `caesar probe`."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -35,7 +36,7 @@ def rewrite(
     as_json: common.JsonOption = False,
 ) -> None:
     """Rewrite every question that a rule fits, and count the answers that flip."""
-    from caesar.analysis import run
+    from caesar.analysis import rerunning, run
     from caesar.analysis.behaviour import rewrites, rules
     from caesar.analysis.structure import Analysis
     from caesar.cli.keeping import Keeper
@@ -44,13 +45,25 @@ def rewrite(
     source = analysing.readable(analysing.load(data, layout))
     keeper = Keeper(out, None if isinstance(source, Analysis) else data)
     model = analysing.reader_for(source, reader, device, vectors)
-    entrant = run.Entrant(model, "", None, selector, summary_length)
-    analysis = keeper.watch(run.instead(source, entrant, keeper.earlier))
+    if (
+        isinstance(source, Analysis)
+        and rerunning.has_changed(source.setup, model)
+        and len(source.outcomes) == len(source.data.records)
+        and (selector, summary_length) == (None, None)
+    ):
+        name, steps = rerunning.beside(source, source.systems[0], model, keeper.earlier)
+        common.tell([rerunning.kept_beside(source.systems[0], name)])
+        analysis = keeper.watch(steps)
+    else:
+        analysing.tell_if_changed(source, model)
+        entrant = run.Entrant(model, "", None, selector, summary_length)
+        analysis = keeper.watch(run.instead(source, entrant, keeper.earlier))
+        name = analysis.systems[0].name
     for rule in chosen:
         if not keeper.is_stopped:
-            steps = rewrites.in_analysis(analysis, model, rule)
-            analysis = keeper.watch(steps, rule.name[:40], _rewritten)
-    results = keeper.finish(analysis, analysing.reader_finder([model], device))
+            steps = rewrites.in_analysis(analysis, name, model, rule)
+            analysis = keeper.watch(steps, rule.name[:40], partial(_rewritten, name))
+    results = keeper.finish(analysis, analysing.reader_finder([model], device)).showing(name)
     kept = {each.title: each for each in results.rewrites}
     done = [kept[rule.name] for rule in chosen if rule.name in kept]
     common.tell(results.notices)
@@ -63,8 +76,8 @@ def rewrite(
     analysing.exit_if_stopped(keeper)
 
 
-def _rewritten(analysis: "Analysis") -> int:
-    return len(analysis.systems[0].rewrites[-1].rereads)
+def _rewritten(name: str, analysis: "Analysis") -> int:
+    return len(analysis.system(name).rewrites[-1].rereads)
 
 
 def _print_effects(effects: "list[Effect]") -> None:

@@ -44,7 +44,8 @@ def evaluate(
     with common.progress_bar() as bar:
         records = bar.track(data_set.records, description="Reading")
         for record, reading in zip(records, readings, strict=True):
-            ranked[record.id] = (Guess(outcomes.answer(reading, abstain)),)
+            declines = abstain and reading.abstains
+            ranked[record.id] = (Guess("" if declines else reading.answer.text),)
             found += cautions.of(reading)
     told = list(cautions.notices(found))
     if abstain and not model.info.can_abstain:

@@ -10,7 +10,17 @@ from unicodedata import normalize
 from caesar import limits
 from caesar.data import chunks, columns, golds, nesting, tables, values
 from caesar.data.columns import Columns
-from caesar.data.records import DataSet, GoldAnswer, Guess, Predictions, Record, Remark, counted
+from caesar.data.records import (
+    YES_OR_NO,
+    DataSet,
+    GoldAnswer,
+    Guess,
+    Predictions,
+    Record,
+    Remark,
+    counted,
+    yes_or_no,
+)
 from caesar.data.tables import Row, Table, text_of
 from caesar.errors import InputError
 from caesar.text import tokens as text
@@ -126,6 +136,8 @@ class _Builder:
             question, given_id, title, *extra, *extra.values(), *(c.text for c in claims)
         )
         real = [claim for claim in claims if not golds.says_none(claim, passage)]
+        if not claims and (label := yes_or_no(extra.get(YES_OR_NO, ""))):
+            real = [golds.Claim(label, None)]
         answers = self._golds(real, passage, row.place, bool(passage) and places is None)
         is_marked = self._is_marked(row, bool(answers))
         unanswerable = not answers and (is_marked or bool(claims) or self._lists_none(row))

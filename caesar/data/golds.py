@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from caesar.data import metrics, values
-from caesar.data.records import GoldAnswer
+from caesar.data.records import GoldAnswer, yes_or_no
 from caesar.data.tables import text_of
 
 MOVED = "Repaired", "the gold answer's offset was wrong, and was moved to the nearest match"
@@ -87,6 +87,10 @@ def locate(claim: Claim, passage: str) -> tuple[GoldAnswer, tuple[str, str] | No
         true = tuple(place for place in candidates if passage.startswith(text, place))
         return GoldAnswer(text, start, true), None
     text = text.strip()
+    if start is None and yes_or_no(text):
+        is_quoted = text != "no" and re.search(rf"\b{re.escape(text)}\b", passage)  # not "no dogs"
+        if not is_quoted:
+            return GoldAnswer(text, None), None
     for pattern in _patterns(text, passage):
         if start is not None:
             if best := _nearest(re.compile(pattern), passage, start):

@@ -3,9 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from caesar.errors import InputError
+
+YES_OR_NO = "yes_or_no"
+"""The column that holds yes or no, for a question whose gold answer is the words that settle it."""
+
+YesOrNo = Literal["yes", "no"]
+_WORDS: dict[str, YesOrNo] = {"yes": "yes", "true": "yes", "no": "no", "false": "no"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +51,24 @@ class Record:
     @property
     def gold_texts(self) -> list[str]:
         return [gold.text for gold in self.golds]
+
+    @property
+    def bare_gold(self) -> YesOrNo | None:
+        """If the gold answer is itself a yes or a no, and so is no quotation."""
+        said = set(map(yes_or_no, self.gold_texts))
+        return said.pop() if len(said) == 1 else None
+
+    @property
+    def label(self) -> YesOrNo | None:
+        """The right one of yes and no, if the question has one."""
+        given = None if self.unanswerable else yes_or_no(self.extra.get(YES_OR_NO, ""))
+        return self.bare_gold or given
+
+    @property
+    def right_answers(self) -> list[str]:
+        """For a person to read: any yes or no, and then the gold answers, each once."""
+        label = [self.label] if self.label and self.golds and not self.bare_gold else []
+        return list(dict.fromkeys([*label, *self.gold_texts]))
 
 
 class Remark(NamedTuple):
@@ -146,6 +170,11 @@ def _columns_read(columns: Mapping[str, str]) -> str:
     names = {"answer": "gold", "start": "offset"}
     each = ", ".join(f"{names.get(role, role)} = {column!r}" for role, column in columns.items())
     return f" Columns: {each}." if each else ""
+
+
+def yes_or_no(text: str) -> YesOrNo | None:
+    """Which it is, if it is no more than one of the two."""
+    return _WORDS.get(text.lower().strip(" .!"))
 
 
 def counted(number: int, noun: str) -> str:

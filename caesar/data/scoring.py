@@ -5,10 +5,10 @@ from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 from caesar.data import accepting, loading, metrics
-from caesar.data.accepting import Verdict
+from caesar.data.accepting import Verdict, cues
 from caesar.data.predictions import of as predictions_of
 from caesar.data.predictions import of_log, without_answers
-from caesar.data.records import DataSet, Predictions, Record, counted
+from caesar.data.records import DataSet, Predictions, Record, counted, yes_or_no
 
 
 class Mark(NamedTuple):
@@ -38,7 +38,10 @@ class Scores:
 
 
 def mark(record: Record, answer: str | None) -> Mark | None:
-    """None if the question is not labelled. A missing answer is wrong; an empty one declines."""
+    """None if the question is not labelled. A missing answer is wrong; an empty one declines.
+
+    A yes or a no is all right or all wrong. A quotation of the words that settle one gets its F1.
+    """
     if not (record.golds or record.unanswerable):
         return None
     if answer is None:
@@ -46,6 +49,9 @@ def mark(record: Record, answer: str | None) -> Mark | None:
     if not record.golds:
         return _mark_squad2(record, answer)
     golds = record.gold_texts
+    if (said := yes_or_no(answer)) and record.label:
+        is_right = said == record.label or metrics.exact_match(answer, golds)
+        return Mark(is_right, float(is_right))
     return Mark(metrics.exact_match(answer, golds), metrics.f1(answer, golds))
 
 
@@ -61,7 +67,14 @@ def verdict(record: Record, answer: str | None, given: bool | None = None) -> Ve
         return None
     if answer is None:
         return Verdict(False, False, "No answer was given.")
-    return accepting.judge(record.question, answer, record.gold_texts)
+    golds = record.gold_texts
+    if (
+        record.label
+        and cues.polarity(answer) is not None
+        and not metrics.exact_match(answer, golds)
+    ):
+        golds = [record.label]
+    return accepting.judge(record.question, answer, golds)
 
 
 def retrieved_at(record: Record) -> int | None:
@@ -133,6 +146,8 @@ def _mark_squad2(record: Record, answer: str | None) -> Mark:
     """Unlike 1.1, it leaves out a gold with no words, and gives two empty answers an F1 of 1."""
     if answer is None:
         return Mark(False, 0.0)
+    if record.label and (marked := mark(record, answer)):
+        return marked
     if golds := [gold for gold in record.gold_texts if metrics.normalise(gold)]:
         return Mark(metrics.exact_match(answer, golds), metrics.f1(answer, golds))
     declined = not metrics.normalise(answer)

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from caesar.analysis import coding, corrections, matching, notes, run, saved, structure
+from caesar.analysis import coding, corrections, matching, notes, rerunning, run, saved, structure
 from caesar.analysis.behaviour import rewrites, rules
 from caesar.analysis.exports import rows as row_exports
 from caesar.analysis.exports import tables
@@ -33,7 +33,9 @@ from caesar.views import notebook
 from caesar.views.error_analysis import forms
 
 _WHOLE_NUMBERS = r"(gold(_\d+)?|prediction)_(start|end)|(second_)?gold_(rank|chunk)(\[.*)?"
-_NUMBERS = r"(second_)?(exact_match|f1|accepted)(\[.*)?|confidence|mended_by_gold_sentence"
+_NUMBERS = (
+    r"(second_)?(exact_match|f1|accepted)(\[.*)?|confidence|reply_chance|mended_by_gold_sentence"
+)
 
 
 def analyse(
@@ -120,7 +122,7 @@ class Analysis:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """The file that the page opens. F.html is the report, F.csv the rows, and F.tex tables."""
-        reader_for = partial(run.nearest_reader, loaded=self._sources)
+        reader_for = partial(rerunning.nearest_reader, loaded=self._sources)
         files.save(Path(path), forms.contents(self._results, Path(path), reader_for))
 
     def of(self, system: str) -> "Analysis":
@@ -238,29 +240,33 @@ class Analysis:
 
         A rule is a built-in name, "old -> new", or a function from a passage and a question to new
         ones. `where` is a query of `table`, or a boolean for each of its rows. `reader` is needed
-        only for a loaded analysis whose reader is not a shipped one.
+        only for a loaded analysis whose reader is not a shipped one. If that reader has changed
+        since, today's is run as a further system, with a warning, and the rewrites are of that.
         """
         chosen = [rules.named(each) for each in rule or rules.BUILT_IN]
         rows, scope = self._rows(where)
         system, effects = self._system, []
-        own = (
-            r
-            for r in self._sources
-            if isinstance(r, Reader) and r.fingerprint == system.setup.checkpoint
-        )
-        model = _loaded(reader) if reader else next(own, None) or run.reader_of(system.setup)
+        model = _loaded(reader) if reader else rerunning.reader_of(system.setup, self._sources)
+        if rerunning.has_changed(system.setup, model):
+            name, steps = rerunning.beside(self._analysis, system, model)
+            warnings.warn(rerunning.kept_beside(system, name), stacklevel=2)
+            self._change(systems=run.finished(steps).systems)
+            system = self._analysis.system(name)
         for each in chosen:
             if each.name == "<lambda>":
                 name = f"function {len(system.rewrites) + 1}"
                 each = rules.Rule(name, each.meaning, each.change)
             done = run.finished(rewrites.rewrite(self._analysis, model, each, rows, scope, system))
             system = system.with_rewrite(done)
-            self._change(systems=self._analysis.with_system(system).systems)
-            effects.append(rewrites.effect(self._results, done).to_dict())
+            self._keep_rewrites(system)
+            effects.append(rewrites.effect(self._results.showing(system.name), done).to_dict())
         return pd.DataFrame(effects)
 
     def flips(self) -> pd.DataFrame:
-        """A row for each answer that a rewrite flipped, with the texts before and after."""
+        """A row for each answer that a rewrite flipped, with the texts before and after.
+
+        With several systems it has those of every one, and a column `system`.
+        """
         sides = [
             f"{column}_{side}"
             for side in ("before", "after")
@@ -269,11 +275,13 @@ class Analysis:
         rows = [
             (done.rule, done.scope, f.before.id)  # noqa: RUF005
             + (f.before.passage, f.before.question, f.answer_before, f.right_before)
-            + (f.after.passage, f.after.question, f.answer_after, f.right_after)
-            for done in self._system.rewrites
-            for f in rewrites.flips(self._analysis, done, self._system)
+            + (f.after.passage, f.after.question, f.answer_after, f.right_after, system.name)
+            for system in self._analysis.systems
+            for done in system.rewrites
+            for f in rewrites.flips(self._analysis, done, system)
         ]
-        return pd.DataFrame(rows, columns=["rule", "scope", "id", *sides])
+        table = pd.DataFrame(rows, columns=["rule", "scope", "id", *sides, "system"])
+        return table if self._results.others else table.drop(columns="system")
 
     def __repr__(self) -> str:
         analysis, shown = self._analysis, self._results.shown
@@ -296,12 +304,14 @@ class Analysis:
 
     def _change(self, **parts: Any) -> None:
         self._analysis = replace(self._analysis, **parts)
-        if "systems" in parts:  # new rewrites, which change no row
-            rewritten = {system.name: system.rewrites for system in self._analysis.systems}
-            self._results = self._results.with_rewrites(rewritten)
-        else:
-            vars(self).pop("_results", None)
-            vars(self).pop("table", None)
+        vars(self).pop("_results", None)
+        vars(self).pop("table", None)
+
+    def _keep_rewrites(self, system: structure.System) -> None:
+        """They change no row, so nothing is worked out again."""
+        self._analysis = self._analysis.with_system(system)
+        rewritten = {each.name: each.rewrites for each in self._analysis.systems}
+        self._results = self._results.with_rewrites(rewritten)
 
     def _id(self, id: object) -> str:
         if not any(record.id == str(id) for record in self._analysis.data.records):

@@ -3,27 +3,21 @@
 from dataclasses import replace
 
 from caesar.data import metrics
-from caesar.data.records import Record
+from caesar.data.records import YES_OR_NO, Record
 from caesar.reading import Kind
 
-COLUMN = "yes_or_no"
-"""Holds yes or no, for a question whose gold answer is the words that settle it."""
-
-_WORDS: dict[str, Kind] = {"yes": "yes", "true": "yes", "no": "no", "false": "no"}
+COLUMN = YES_OR_NO
 
 
 def settled(record: Record) -> Record:
     """A gold answer that is itself a yes or a no is no span, so it moves to `COLUMN`."""
-    said = {_WORDS.get(gold.lower().strip(" .")) for gold in record.gold_texts}
-    if len(said) == 1 and (word := said.pop()):
+    if word := record.bare_gold:
         return replace(record, golds=(), extra={**record.extra, COLUMN: word})
     return record
 
 
 def kind(record: Record) -> Kind:
-    if record.unanswerable:
-        return "none"
-    return _WORDS.get(record.extra.get(COLUMN, "").lower(), "quote")
+    return "none" if record.unanswerable else record.label or "quote"
 
 
 def is_yes_or_no(record: Record) -> bool:

@@ -62,6 +62,10 @@ def test_a_file_in_format_1_opens_whole():
             "accepted": False,
             "verdict": None,
             "gold_chunk": None,
+            "reply": None,
+            "chance": None,
+            "pointed": None,
+            "typos": "",
         }
     ]
     first, second = Results.of(analysis).systems

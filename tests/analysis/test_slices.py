@@ -62,8 +62,8 @@ def test_an_interval_resamples_passages_not_questions():
 
 def test_reliability(results):
     low, high = bins = slices.reliability(results, results.mask(Filter()))
-    assert (low.confidence, low.exact_match.value) == pytest.approx((30, 100 / 3))
-    assert (high.confidence, high.exact_match.value) == pytest.approx((90, 100))
+    assert (low.confidence, low.right.value) == pytest.approx((30, 100 / 3))
+    assert (high.confidence, high.right.value) == pytest.approx((90, 100))
     assert slices.calibration_error(bins) == pytest.approx((10 / 3 + 10) / 2)
 
 

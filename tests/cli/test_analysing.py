@@ -163,15 +163,15 @@ def test_a_stopped_run_never_replaces_a_finished_one(command, monkeypatch, out):
     assert f"Wrote {stopped}" in error and Path(stopped).exists()
 
 
-def test_a_saved_analysis_is_not_run_with_another_reader_of_its_name(command):
+def test_a_saved_analysis_whose_reader_is_not_shipped_needs_one_named(command):
     command("analyse", "f.csv", "--reader", "caesar", "--out", "a.analysis")
     analysis = saved.load(Path("a.analysis"))
-    setup = replace(analysis.setup, checkpoint="0123456789ab")
+    setup = replace(analysis.setup, reader="mine", checkpoint="0123456789ab")
     other = analysis.with_system(replace(analysis.systems[0], setup=setup))
     Path("a.analysis").write_bytes(saved.to_bytes(other))
     again = "analyse", "a.analysis", "--summary-length", 50, "--out", "b.analysis"
     status, _, error = command(*again)
-    assert status == 2 and "caesar with the weights 0123456789ab" in error
+    assert status == 2 and "mine, which is not a shipped reader" in error
     assert command(*again, "--reader", "caesar")[0] == 0
 
 

@@ -14,7 +14,7 @@ from caesar.analysis.slicing.marks import Values
 from caesar.analysis.slicing.results import Results
 from caesar.analysis.structure import Analysis, Reread, Rewrite, System
 from caesar.data import metrics
-from caesar.data.records import Record
+from caesar.data.records import YES_OR_NO, Record
 from caesar.errors import InputError
 from caesar.reader.reader import Reader
 
@@ -85,14 +85,14 @@ def rewrite(
         yield (done := replace(done, rereads=[*done.rereads, *more]))
 
 
-def in_analysis(analysis: Analysis, reader: Reader, rule: Rule) -> Iterator[Analysis]:
+def in_analysis(analysis: Analysis, name: str, reader: Reader, rule: Rule) -> Iterator[Analysis]:
     """`rewrite` of every question, as a part of the analysis, unless it holds that already."""
-    first = analysis.systems[0]
+    system = analysis.system(name)
     held = (
-        r for r in first.rewrites if r.title == rule.name and len(r.rereads) == len(first.outcomes)
+        r for r in system.rewrites if (r.title, len(r.rereads)) == (rule.name, len(system.outcomes))
     )
-    for each in list(held) or rewrite(analysis, reader, rule):
-        yield analysis.with_system(first.with_rewrite(each))
+    for each in list(held) or rewrite(analysis, reader, rule, system=system):
+        yield analysis.with_system(system.with_rewrite(each))
 
 
 def effect(results: Results, done: Rewrite) -> Effect:
@@ -147,12 +147,13 @@ def _reread(
     for (row, rewritten), reading in zip(fitting.items(), readings, strict=True):
         before, was, after = records[row], system.outcomes[row], rewritten.record
         answer = outcomes.answer(reading, system.setup.abstain or after.unanswerable)
-        expected = was.prediction(before) and rewritten.carried(
-            before.passage, (was.start, was.end)
-        )
+        expected = was.prediction(before)
+        if expected and not was.says_yes_or_no:
+            expected = rewritten.carried(before.passage, (was.start, was.end))
         right, f1 = outcomes.marks(after, answer)
         same = metrics.exact_match(answer, [expected or ""])
         passage = "" if after.passage == before.passage else after.passage
-        kept = None if same else replace(after, passage=passage, title="", extra={})
+        label = {YES_OR_NO: after.label} if after.label else {}
+        kept = None if same else replace(after, passage=passage, title="", extra=label)
         rereads[row] = Reread(row, answer, right, f1, kept)
     return list(rereads.values())

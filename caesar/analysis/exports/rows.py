@@ -38,6 +38,7 @@ def table(
         *("prediction", "prediction_start", "exact_match", "f1", "accepted", "confidence"),
         *("blame", "mended_by_gold_sentence", "gold_rank"),
         *["gold_chunk"] * has_chunks,
+        *["reply_chance"] * first.replies,
         *(form.format(column, each.name) for each in beside for column in of_each),
         *notes.COLUMNS,
         *[f"tags[{coding.FIRST_CODER}]"] * bool(coders),
@@ -59,6 +60,7 @@ def table(
         prediction, exact_match, f1, accepted, cause, chunk = _marks(first, row)
         yield from (prediction, outcome.place[0], exact_match, f1, accepted, outcome.confidence)
         yield from (cause, _whole(outcome.mended), outcome.gold_rank, *[chunk] * has_chunks)
+        yield from [outcome.chance] * first.replies
         for each in beside:
             yield from _marks(each, row)[: len(of_each)]
         yield from _noted(note)
@@ -93,7 +95,7 @@ def to_code(results: Results, wanted: Sequence[int]) -> bytes:
 
     def cells(row: int) -> Iterator[object]:
         record = results.shown.records[row]
-        yield from (record.id, record.question, " | ".join(dict.fromkeys(record.gold_texts)))
+        yield from (record.id, record.question, " | ".join(record.right_answers))
         yield from (each.prediction(row) for each in results.systems)
         yield from ("", "", record.passage)
 

@@ -15,16 +15,22 @@ from caesar.data.records import Record
 
 RESULT, BLAME, CONFIDENCE, TAG = "Result", "Blame", "Confidence", "Tag"
 SYSTEMS, CODERS, CORRECTION = "Systems", "Coders", "Correction"
-RETEST = "Gold sentence alone"
+RETEST, REPLY = "Gold sentence alone", "Reply"
 RIGHT, MISS, NO_GOLD = "right", "miss", "no gold"
 MENDED = "mends it"
-AFTER_THE_FACT = (RESULT, BLAME, RETEST, CONFIDENCE, TAG, SYSTEMS, CODERS, CORRECTION)
+AFTER_THE_FACT = (RESULT, BLAME, RETEST, REPLY, CONFIDENCE, TAG, SYSTEMS, CODERS, CORRECTION)
 """Those that depend on the answer given, so that a low score in one of their slices is no news."""
 
 _COLUMN = "Column"
 _MOST_SLICES = 60
 _OTHERS, _EMPTY = "(all others)", "(empty)"
 _NUMBER = re.compile(r"-?\d{1,15}(\.\d+)?")
+_REPLIES: dict[str | None, str] = {
+    "quote": "a quotation",
+    "yes": "yes",
+    "no": "no",
+    "none": "does not say",
+}
 _UNKNOWN: dict[tuple[bool | None, bool | None], str] = {
     (False, False): "none",
     (True, False): "in the question",
@@ -142,11 +148,18 @@ def of_answers(records: Sequence[Record], outcomes: Sequence[Outcome]) -> Iterat
         sorted({caution for outcome in outcomes for caution in outcome.cautions}),
         ((row, caution) for row, o in enumerate(outcomes) for caution in o.cautions),
     )
+    if any(outcome.says_yes_or_no for outcome in outcomes):
+        yield single(
+            REPLY,
+            "What the reader replied with.",
+            list(_REPLIES.values()),
+            (_REPLIES.get(outcome.reply) for outcome in outcomes),
+        )
     yield _binned(
         CONFIDENCE,
-        "The system's own estimate of its chance of an exact match.",
+        "The system's own estimate of the chance that its reply is right.",
         {"under 20%": 0, "20–39%": 0.2, "40–59%": 0.4, "60–79%": 0.6, "80–100%": 0.8},
-        [outcome.confidence for outcome in outcomes],
+        [outcome.sureness for outcome in outcomes],
     )
     retests = {True: MENDED, False: "does not mend it", None: None}
     yield single(

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from caesar.analysis import blame, corrections
 from caesar.analysis.matching import folded
 from caesar.analysis.slicing import facets
-from caesar.analysis.slicing.facets import Facet, Mask
+from caesar.analysis.slicing.facets import Facet
 from caesar.analysis.structure import UNREAD, Analysis, Outcome, System
 from caesar.data.records import Record
 
@@ -73,17 +73,28 @@ class Marks:
 
     @cached_property
     def confidence(self) -> Values:
-        return np.array([outcome.confidence for outcome in self.outcomes], float)
+        return np.array([outcome.sureness for outcome in self.outcomes], float)
+
+    @cached_property
+    def replies(self) -> bool:
+        """Whether its confidence is the chance of a reader's reply."""
+        return any(outcome.reply for outcome in self.outcomes)
+
+    @cached_property
+    def foretold(self) -> Values:
+        """What its confidence is the chance of.
+
+        For a reply, an F1 of a half or more. For a span, an exact match where there is an answer.
+        """
+        if self.replies:
+            return np.where(np.isnan(self.f1), np.nan, self.f1 >= 0.5)
+        pairs = zip(self.records, self.outcomes, strict=True)
+        quotes = [r.golds != () and o.response == "answered" for r, o in pairs]
+        return np.where(quotes, self.exact_match, np.nan)
 
     @cached_property
     def mended(self) -> Values:
         return np.array([outcome.mended for outcome in self.outcomes], float)
-
-    @cached_property
-    def quotes(self) -> Mask:
-        """Whether the question has a gold answer, and was answered."""
-        pairs = zip(self.records, self.outcomes, strict=True)
-        return np.array([r.golds != () and o.response == "answered" for r, o in pairs], bool)
 
     @property
     def rules(self) -> dict[blame.Cause, blame.Rule]:

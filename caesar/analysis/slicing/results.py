@@ -177,10 +177,11 @@ class Results:
 
     def ordered(self, mask: Mask, order: Order, seed: int = 0) -> Rows:
         """The rows in `mask`. The first so many of a random order are a random sample."""
+        forced = self.shown.replies  # so an answer with no chance is one that it would decline
         keys: dict[Order, Values] = {
             "Misses first": self.shown.right,
             "Most confident": -self.shown.confidence,
-            "Least confident": self.shown.confidence,
+            "Least confident": np.nan_to_num(self.shown.confidence, nan=-1 if forced else np.inf),
             "File order": np.zeros(len(self)),
             "Random sample": np.random.default_rng(seed).random(len(self)),
         }

@@ -46,7 +46,7 @@ class Bin(NamedTuple):
     questions: int
     confidence: float
     """Their mean, in percent."""
-    exact_match: Estimate
+    right: Estimate
 
 
 def everything(results: Results) -> Facet:
@@ -129,26 +129,23 @@ def weakest(results: Results, mask: Mask) -> list[Slice]:
 
 
 def reliability(results: Results, mask: Mask) -> list[Bin]:
-    """The scored questions in bins of confidence: ten, or five if there are few questions.
-
-    Confidence is in a span, given that there is an answer, so only such answers count.
-    """
-    scored = mask & ~np.isnan(results.shown.f1 + results.shown.confidence) & results.shown.quotes
+    """The scored questions in bins of confidence: ten, or five if there are few questions."""
+    scored = mask & ~np.isnan(results.shown.foretold + results.shown.confidence)
     count = 10 if scored.sum() >= 500 else 5
     codes = np.minimum((np.nan_to_num(results.shown.confidence) * count).astype(np.intp), count - 1)
     facet = Facet("", "", [""] * count, np.arange(len(results)), codes)
     totals = np.bincount(codes[scored], results.shown.confidence[scored], count).tolist()
-    right = estimates(results, scored, facet, results.shown.exact_match)
+    right = estimates(results, scored, facet, results.shown.foretold)
     return [
-        Bin(questions, 100 * total / questions, exact_match)
-        for questions, total, exact_match in zip(counts(facet, scored), totals, right, strict=True)
-        if exact_match
+        Bin(questions, 100 * total / questions, share)
+        for questions, total, share in zip(counts(facet, scored), totals, right, strict=True)
+        if share
     ]
 
 
 def calibration_error(bins: Sequence[Bin]) -> float:
-    """The mean gap between confidence and exact match, in points."""
-    gaps = sum(b.questions * abs(b.confidence - b.exact_match.value) for b in bins)
+    """The mean gap between confidence and the share that is right, in points."""
+    gaps = sum(b.questions * abs(b.confidence - b.right.value) for b in bins)
     return gaps / sum(b.questions for b in bins)
 
 

@@ -65,10 +65,11 @@ def tradeoff(results: Results, mask: Mask) -> Tradeoff | None:
     """None if the system says nothing of how sure it is."""
     shown = results.shown
     none = np.array([record.unanswerable for record in shown.records], bool)
+    would_decline = [outcome.reply == "none" for outcome in shown.outcomes]
     measures: dict[str, Values] = {
         "no-answer odds": np.array([outcome.odds for outcome in shown.outcomes], float),
         "answerable": np.array([outcome.answerable for outcome in shown.outcomes], float),
-        "confidence": shown.confidence,
+        "confidence": np.where(would_decline, 0, shown.confidence),
     }
     if not none.any():
         del measures["answerable"]

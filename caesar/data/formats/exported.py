@@ -16,6 +16,7 @@ RESULT_COLUMNS = (
     "f1",
     "accepted",
     "confidence",
+    "reply_chance",
     "blame",
     "mended_by_gold_sentence",
     "gold_rank",

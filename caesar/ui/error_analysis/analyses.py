@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from caesar.analysis import run
+from caesar.analysis import rerunning, run
 from caesar.analysis.structure import Analysis, Setup, System
 from caesar.data.records import counted
 from caesar.errors import InputError
@@ -87,12 +87,21 @@ def first_reader() -> Reader:
 
 
 def reader_of(setup: Setup) -> Reader | None:
-    """The one on offer that has these weights. A name in a visitor's file is never opened."""
+    """The one on offer that made a run, or else today's of its name.
+
+    A name in a visitor's file is never opened.
+    """
     if setup.from_predictions:
         return None
     named = [name for name in readers.names() if readers.info(name).name == setup.reader]
     alike = map(readers.load, [*named, *readers.transformers()])  # a folder has many paths
-    return next((reader for reader in alike if reader.fingerprint == setup.checkpoint), None)
+    return rerunning.likest(setup, alike)
+
+
+def successor(setup: Setup) -> Reader | None:
+    """Today's reader of that name, if the one that made a run is not on offer."""
+    reader = reader_of(setup)
+    return reader if reader and rerunning.has_changed(setup, reader) else None
 
 
 def nearest_reader(setup: Setup) -> Reader:
@@ -105,8 +114,8 @@ def own_reader(setup: Setup) -> Reader:
     if setup.from_predictions:
         raise InputError(f"To carry on, add {setup.reader} again, under “Systems”.")
     raise InputError(
-        "This server lacks the weights that the run began with. Run the questions again, under "
-        "“Analyse your own questions”."
+        f"This server does not have {setup.reader}. Run the questions again with another reader, "
+        "under “Analyse your own questions”."
     )
 
 
@@ -148,10 +157,26 @@ def _offer_to_carry_on(work: Store, entry: Entry, analysis: Analysis, system: Sy
             steps = run.carry_on(analysis, system.name, own_reader(system.setup))
             workspace.extend(work, entry.id, analysis, steps)
 
+    def start_afresh(reader: Reader) -> None:
+        with state.reporting("analysis"):
+            now = workspace.results(work, entry, first_reader())  # with any note just typed
+            whole = workspace.with_rewrites(work, entry.id, now).analysis
+            steps = rerunning.afresh(whole, system, reader)
+            state.switch(work, workspace.start(work, steps, inherit=False))
+
     whose = f"The run of {system.name}" if len(analysis.systems) > 1 else "This run"
+    said = (
+        f"{whose} stopped after {len(system.outcomes):,} of {entry.questions:,} questions. "
+        "Those are the first in the file, not a random sample."
+    )
+    key = f"carry-on-{analysis.systems.index(system)}"
     with st.container(horizontal=True, vertical_alignment="center"):
-        say.info(
-            f"{whose} stopped after {len(system.outcomes):,} of {entry.questions:,} questions. "
-            "Those are the first in the file, not a random sample."
-        )
-        st.button("Carry on", key=f"carry-on-{analysis.systems.index(system)}", on_click=carry_on)
+        if todays := successor(system.setup):
+            say.info(
+                f"{said} {rerunning.changed(system.setup)} It can read them all afresh, in a new "
+                "analysis with your tags and notes."
+            )
+            st.button("Start afresh", key=key, on_click=start_afresh, args=(todays,))
+        else:
+            say.info(said)
+            st.button("Carry on", key=key, on_click=carry_on)

@@ -153,13 +153,15 @@ def confidence(now: OpenAnalysis) -> None:
         say.note("There is no reliability curve: these predictions have no scores from 0 to 1.")
         return
     if bins := slices.reliability(now.results, mask):
+        counts = "Exact matches, among the answers to questions that have one."
+        if now.results.shown.replies:
+            counts = "A reply is right here if its F1 is 50 or more."
         chart.show(
             breakdown.reliability(bins),
             "reliability",
             "How often it is right at each confidence",
-            "Of the answers to questions that have one. A point under the dotted line is "
-            "overconfident. The mean gap (the calibration error) is "
-            f"{slices.calibration_error(bins):.1f} points.",
+            f"{counts} A point under the dotted line is overconfident. The mean gap (the "
+            f"calibration error) is {slices.calibration_error(bins):.1f} points.",
         )
     _slices(now, facet, "confidence")
 

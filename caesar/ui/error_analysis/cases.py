@@ -6,7 +6,7 @@ from typing import get_args
 
 import streamlit as st
 
-from caesar.analysis import case
+from caesar.analysis import case, rerunning
 from caesar.analysis.behaviour import rewrites
 from caesar.analysis.case import Case
 from caesar.analysis.notes import Note
@@ -75,17 +75,16 @@ def opened(now: OpenAnalysis) -> None:
         _step(now, "Previous", now.place - 1)
         _step(now, "Next", now.place + 1)
         say.note(cases.details(record))
-    reader = analyses.reader_of(setup) if outcome.response != "unread" else None
+    todays = analyses.successor(setup)
+    reader = None if todays or outcome.response == "unread" else analyses.reader_of(setup)
     found = case.recorded(record, outcome)
     if reader:
         found = _examined(reader, setup, record)
         found = replace(found, outcome=found.outcome._replace(verdict=outcome.verdict))
     shown = None
     with st.container():
-        if reader and (flip := _flip(now, row)):
-            may_decline = replace(setup, abstain=setup.abstain or flip.unanswerable)
-            after = _examined(reader, may_decline, flip)
-            shown = _beside(found, after, system, f"After {now.selection.rewrite}")
+        if reader:
+            shown = _flipped(now, row, reader, found, system)
     noting = st.container()
     if not shown:
         finding, noting = noting.columns([3, 2], gap="large")
@@ -103,11 +102,18 @@ def opened(now: OpenAnalysis) -> None:
             correcting.show(now, row)
         _notes(now, row)
     if reader is None:
-        if not (reader := _stand_in(system, record)):
+        if todays:
+            say.info(
+                f"{rerunning.changed(setup)} Everything below is how today’s reads this question, "
+                "and none of it counts in the figures."
+            )
+        else:
+            setup = Setup(abstain=record.unanswerable)
+        if not (reader := todays or _stand_in(system, record)):
             return
-        setup = Setup(abstain=record.unanswerable)
-        _answer(found := _examined(reader, setup, record), "stand-in-case")
-        system = Marks(System(reader.name, setup), (), ())
+        found, system = _examined(reader, setup, record), Marks(System(reader.name, setup), (), ())
+        if not (shown := _flipped(now, row, reader, found, system)):
+            _answer(found, "stand-in-case")
     shown = shown or _edit(
         reader, setup, found, now.selection.key(f"edit-{system.name}", row), system
     )
@@ -133,7 +139,7 @@ def _stand_in(system: Marks, record: Record) -> Reader | None:
     if not record.passage.strip():
         return None
     if not (system.system.setup.from_predictions or analyses.reader_of(system.system.setup)):
-        say.note("This server lacks the weights that made this analysis, so it has no heatmaps.")
+        say.note("This server does not have the reader that gave this answer.")
     if not st.toggle("Show how CAESAR reads this passage", key="stand-in"):
         return None
     reader = analyses.first_reader()
@@ -152,7 +158,7 @@ def _step(now: OpenAnalysis, label: str, place: int) -> None:
 def _answer(found: Case, key: str) -> None:
     if found.reading:
         with _coloured(found, key):
-            result.answer(found.reading, found.record.gold_texts)
+            result.answer(found.reading, found.record.right_answers)
             result.passage(found.reading, f"{key}-passage", found.gold)
 
 
@@ -161,14 +167,18 @@ def _coloured(found: Case, key: str) -> AbstractContextManager[object]:
     return st.container(key=f"{'wrong' if found.outcome.exact_match is False else 'any'}-{key}")
 
 
-def _flip(now: OpenAnalysis, row: int) -> Record | None:
-    """What the chosen rewrite made of this question, if that is how it was opened."""
+def _flipped(now: OpenAnalysis, row: int, reader: Reader, before: Case, by: Marks) -> Case | None:
+    """Beside what the chosen rewrite made of the question, if that is how it was opened."""
     if not now.selection.shows_flip:
         return None
     chosen = (each for each in now.whole.rewrites if each.title == now.selection.rewrite)
     analysis, system = now.results.analysis, now.results.shown.system
     flips = (flip for each in chosen for flip in rewrites.flips(analysis, each, system))
-    return next((flip.after for flip in flips if flip.row == row), None)
+    if not (record := next((flip.after for flip in flips if flip.row == row), None)):
+        return None
+    setup = by.system.setup
+    after = _examined(reader, replace(setup, abstain=setup.abstain or record.unanswerable), record)
+    return _beside(before, after, by, f"After {now.selection.rewrite}")
 
 
 def _edit(reader: Reader, setup: Setup, before: Case, key: str, system: Marks) -> Case:

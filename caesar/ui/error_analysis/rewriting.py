@@ -2,9 +2,11 @@
 
 import streamlit as st
 
+from caesar.analysis import rerunning
 from caesar.analysis.behaviour import rewrites, rules
 from caesar.analysis.structure import Rewrite
 from caesar.data.records import counted
+from caesar.reader.reader import Reader
 from caesar.server import jobs, workspace
 from caesar.ui.error_analysis import analyses, state
 from caesar.ui.error_analysis.state import OpenAnalysis
@@ -23,12 +25,34 @@ def show(now: OpenAnalysis) -> None:
     if not section.open:
         return
     with section:
-        _form(now)
+        if todays := analyses.successor(now.results.shown.system.setup):
+            _offer_rerun(now, todays)
+        else:
+            _form(now)
         _offer_back(now)
         if done := now.whole.rewrites:
             chosen = next((r for r in done if r.title == now.selection.rewrite), done[-1])
             _effects(now, chosen)
             _flips(now, chosen)
+
+
+def _offer_rerun(now: OpenAnalysis, reader: Reader) -> None:
+    analysis, old = now.results.analysis, now.results.shown.system
+
+    @state.reporting("rewrite")
+    def rerun() -> None:
+        name, steps = rerunning.beside(analysis, old, reader)
+        workspace.extend(now.work, now.entry.id, analysis, steps)
+        now.selection.system = name
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        say.info(
+            f"{rerunning.changed(old.setup)} A rewrite is compared with the same reader’s answers, "
+            "so today’s first reads the questions as a further system. These answers are kept."
+        )
+        busy = bool(jobs.running(now.work.visitor))
+        st.button(f"Use today’s {reader.name}", type="primary", on_click=rerun, disabled=busy)
+    state.problem("rewrite")
 
 
 def _form(now: OpenAnalysis) -> None:

@@ -75,7 +75,7 @@ def _add(now: OpenAnalysis) -> None:
     titles.pop(now.entry.id, None)
     with say.errors():
         entrants = entering.predictions(key, analysis.data.records)
-        present = {system.name for system in analysis.systems}
+        present = {each.name for each in analysis.systems if not analyses.successor(each.setup)}
         offered = [name for name in readers.names() if readers.info(name).name not in present]
         names = st.multiselect(
             "Readers to run", offered, key=f"{key}-readers", placeholder="None", select_all=False

@@ -126,7 +126,7 @@ def slices(rows: Sequence[Slice], chosen: Collection[str] = (), named: bool = Fa
 
 
 def reliability(bins: Sequence[Bin]) -> Figure:
-    found = [each.exact_match for each in bins]
+    found = [each.right for each in bins]
     ideal = {
         "mode": "lines",
         "name": "Perfectly calibrated",
@@ -157,7 +157,7 @@ def reliability(bins: Sequence[Bin]) -> Figure:
         [ideal, measured],
         height=380,
         xaxis=_PERCENT | {"title": {"text": "Mean confidence"}},
-        yaxis=_PERCENT | {"title": {"text": "Exactly right"}},
+        yaxis=_PERCENT | {"title": {"text": "Share that is right"}},
     )
 
 

@@ -1,6 +1,6 @@
 """An analysis's questions as a list, and the evidence on one of them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from caesar.analysis.locating import Place
 from caesar.analysis.notes import Note
 from caesar.analysis.slicing.marks import Marks
 from caesar.analysis.slicing.results import Results
+from caesar.analysis.structure import Outcome
 from caesar.data.records import Record
 from caesar.views import markup
 
@@ -24,7 +25,7 @@ class _Answer(NamedTuple):
     """A class: right, wrong or unjudged."""
     status: str
     place: Place | None
-    chunk: int | None
+    remarks: list[str]
 
 
 def listing(results: Results, rows: Iterable[int], opened: int | None) -> str:
@@ -39,12 +40,15 @@ def listing(results: Results, rows: Iterable[int], opened: int | None) -> str:
           <span class="asks" dir="auto">{{ record.question | truncate(200) }}</span>
           <span class="status">{{ given.status }}
             {% if systems > 1 %}<small>{{ right }} of {{ systems }} systems right</small>
+            {% elif outcome.chance is not none %}
+            <small>{{ outcome.chance | percent }} chance</small>
+            {% elif outcome.reply %}<small>would decline</small>
             {% elif outcome.confidence is not none and outcome.response == "answered" %}
             <small>{{ outcome.confidence | percent }} confident</small>{% endif %}</span>
           <span class="said">
             {%- if outcome.response != "unread" %}{{ answer(given.text, "answer") }}{% endif %}
             {% if not outcome.exact_match and record.golds %}<span class="beside">
-            <small>gold</small> {{ answer(record.golds[0].text, "gold") }}</span>{% endif %}
+            <small>gold</small> {{ answer(record.right_answers[0], "gold") }}</span>{% endif %}
             {% for tag in tags.get(record.id, ()) %}<span class="tag">{{ tag }}</span>{% endfor %}
             <small class="remark">{{ notes.get(record.id, no_note).text | truncate(90) }}</small>
           </span>
@@ -92,6 +96,7 @@ def evidence(found: Case, system: Marks, named: bool = False) -> str:
         {% if outcome.response == "unread" %}<b>Not read</b><p>Its run did not reach this.</p>
         {% elif outcome.f1 is none %}<b>No gold answer</b><p>It is left out of the scores.</p>
         {% elif is_right %}<b>Right</b><p>{{ found.why if by_accepted else
+          "It gave the right one of yes and no." if outcome.says_yes_or_no else
           "The prediction matches a gold answer exactly." if found.record.golds else
           "There is no answer, and none was given." }}</p>
         {% else %}<b>{{ rule.title }}</b><p>{{ rule.test }}</p>{% if found.record.golds %}<dl>
@@ -100,7 +105,10 @@ def evidence(found: Case, system: Marks, named: bool = False) -> str:
           {% endif %}<dt>F1</dt><dd>{{ "%.0f" | format(100 * outcome.f1) }}</dd>
           {% if outcome.gold_chunk %}<dt>Retrieval</dt><dd>the gold is in chunk
             {{ outcome.gold_chunk }} of {{ found.record.chunks | length }}</dd>{% endif %}
-          {% if outcome.gold_rank and outcome.gold_rank > 1 %}<dt>The gold answer</dt>
+          {% if outcome.blame == "check" %}<dt>The pointer chose</dt>
+          <dd>{{ said(found.record.passage[outcome.pointed[0]:outcome.pointed[1]]) }}</dd>
+          {% elif outcome.says_yes_or_no or found.record.bare_gold %}
+          {% elif outcome.gold_rank and outcome.gold_rank > 1 %}<dt>The gold answer</dt>
           <dd>was its {{ ordinal(outcome.gold_rank) }} choice</dd>
           {% elif reading and not outcome.gold_rank %}<dt>The gold answer</dt>
           <dd>was not among its {{ 1 + reading.alternatives | length }} best</dd>{% endif %}
@@ -134,15 +142,15 @@ def answers(results: Results, row: int) -> str:
     review = results.analysis.reviews.get(record.id)
     return markup.render(
         """<table class="answers"><tr><th>Gold</th><td colspan="2" dir="auto">
-        {%- for text in record.gold_texts | unique %}<span class="mark gold">{{ text }}</span> {#
+        {%- for text in record.right_answers %}<span class="mark gold">{{ text }}</span> {#
         #}{% else %}<i>{{ "no answer" if record.unanswerable else "none" }}</i>{% endfor %}
         {%- if correction %} <small>({{ correction.action }})</small>{% endif %}</td></tr>
         {%- for a in given %}<tr class="{{ a.kind }}"><th>
         {%- if loop.length > 1 %}<sup>{{ loop.index }}</sup> {% endif %}{{ a.system }}</th>{#
         #}<td dir="auto">{% if a.text %}<span class="mark answer">{{ a.text }}</span>
-        {%- elif a.status != "not read" %}<i>{{ said(a.text) }}</i>{% endif %}</td>{#
-        #}<td class="status">{{ a.status }}
-        {%- if a.chunk %} <small>gold in chunk {{ a.chunk }}</small>{% endif %}</td></tr>
+        {%- elif a.status != "not read" %}<i>{{ said(a.text) }}</i>{% endif %}
+        {%- for remark in a.remarks %} <small class="remark">{{ remark }}</small>{% endfor -%}
+        </td><td class="status">{{ a.status }}</td></tr>
         {%- endfor %}</table>""",
         record=record,
         correction=review and review.correction,
@@ -207,9 +215,24 @@ def _answer(results: Results, system: Marks, row: int) -> _Answer:
         status = "not read"
     elif cause and results.right(system)[row] == 1:  # as it counts in a comparison with sentences
         kind, status = "right", "accepted, not exact"
-    start, end = outcome.place
-    place = None if start is None or end is None else (start, end)
-    return _Answer(system.name, system.prediction(row), kind, status, place, outcome.gold_chunk)
+    place = (outcome.start, outcome.end) if outcome.end and outcome.response == "answered" else None
+    remarks = list(_remarks(system.records[row], outcome))
+    return _Answer(system.name, system.prediction(row), kind, status, place, remarks)
+
+
+def _remarks(record: Record, outcome: Outcome) -> Iterator[str]:
+    """What else is known of how a system came to its answer."""
+    if outcome.typos:
+        yield outcome.typos
+    if outcome.says_yes_or_no:
+        yield f"Going by “{record.passage[outcome.start : outcome.end]}”."
+    if outcome.pointed:
+        did = "overruled it" if outcome.response == "answered" else "turned the question away"
+        yield f"The pointer chose “{record.passage[slice(*outcome.pointed)]}”. The check {did}."
+    if outcome.reply == "none" and outcome.response == "answered":
+        yield "It would decline, but its best span is scored."
+    if outcome.gold_chunk:
+        yield f"The gold is in chunk {outcome.gold_chunk}."
 
 
 def _right(results: Results, row: int) -> int:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from caesar.analysis import case, coding
+from caesar.analysis import case, coding, rerunning
 from caesar.analysis.behaviour import rewrites
 from caesar.analysis.exports import rows as row_exports
 from caesar.analysis.exports import tables
@@ -20,7 +20,7 @@ from caesar.analysis.structure import Setup
 from caesar.data.records import counted
 from caesar.errors import InputError
 from caesar.reader.reader import Reader
-from caesar.views import markup, notebook
+from caesar.views import answer, markup, notebook
 from caesar.views.error_analysis import breakdown, cases, coders, systems
 from caesar.views.error_analysis import rewrites as rewrite_view
 
@@ -35,7 +35,7 @@ _TEMPLATE, _STYLE, _SCRIPT = (
 )
 
 ReaderFor = Callable[[Setup], Reader]
-"""Gives the reader that has a system's weights if there is one, and otherwise any."""
+"""Gives the reader that made a system's run, or today's of its name, or otherwise any."""
 
 
 class _Case(NamedTuple):
@@ -102,15 +102,21 @@ def _heatmap(results: Results, row: int, reader_for: ReaderFor) -> str:
         return ""
     reader = reader_for(system.setup)
     is_own = reader.fingerprint == system.setup.checkpoint
+    is_todays = rerunning.has_changed(system.setup, reader)
     try:
-        reading = case.read_again(reader, system.setup if is_own else Setup(), record)
+        reading = case.read_again(reader, system.setup if is_own or is_todays else Setup(), record)
     except InputError:
         return ""  # and it is counted among those that have none
     whose = f"How {system.name} read it."
-    if not is_own:
+    if is_todays:
+        whose = (
+            f"{rerunning.changed(system.setup)} This is how today’s reads the passage. Its reply: "
+            f"{answer.plainly(reading)}."
+        )
+    elif not is_own:
         whose = (
             f"This is how CAESAR ({reader.name}) reads the passage, and not how {system.name} did. "
-            f"CAESAR's answer is “{reading.answer.text}”."
+            f"CAESAR's reply: {answer.plainly(reading)}."
         )
     return markup.render(
         """<figure><img alt="A heatmap of attention" src="data:image/svg+xml;base64,{{ svg }}">
@@ -229,7 +235,7 @@ def _example(results: Results, row: int) -> tuple[str, str, str, str]:
     return (
         record.question,
         cases.said(results.shown.prediction(row)),
-        "".join(record.gold_texts[:1]),
+        "".join(record.right_answers[:1]),
         note,
     )
 

@@ -1,4 +1,5 @@
 import re
+import shutil
 from dataclasses import replace
 from html import unescape
 from pathlib import Path
@@ -13,7 +14,7 @@ from caesar.data import folders, practice
 from caesar.data.records import DataSet
 from caesar.reader import checkpoint
 from caesar.reader.reader import Reader
-from caesar.server import jobs
+from caesar.server import jobs, workspace
 from caesar.server.store import Store
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "saved-v1.analysis"
@@ -183,12 +184,55 @@ def test_a_saved_analysis_opens_and_cannot_name_a_path_for_the_server(page, monk
     analysis = analysis.with_system(replace(analysis.systems[0], setup=setup))
     upload(page, "../../f.analysis", saved.to_bytes(analysis))
     assert "stopped after 3 of 4 questions" in shown(page)
-    assert "This server lacks the weights that made" in shown(page)
+    assert "does not have the reader that gave this answer" in shown(page)
     assert {"Tag: place", "Tag: vague"} <= set(widget(page.multiselect, "Filter").options)
     widget(page.button, "Carry on").click().run()
-    assert "lacks the weights that the run began with" in shown(page)
+    assert "Run the questions again with another reader" in shown(page)
     assert set(loaded) == {checkpoint.DEFAULT}
     assert [file.name for file in tmp_path.iterdir()] == ["work.sqlite"]
+
+
+def test_a_stopped_run_whose_reader_has_changed_starts_afresh_with_its_notes(page, paper_reader):
+    old = saved.load(FIXTURE)
+    upload(page, "f.analysis", FIXTURE.read_bytes())
+    assert "Today’s caesar is not the one that gave these answers. It can read" in shown(page)
+    widget(page.button, "Start afresh").click().run()
+    wait(page)
+    assert "metals.csv, 4 questions" in shown(page.run()) and "Today’s" not in shown(page)
+    work = Store.of(page.session_state["visitor"])
+    new, kept = (workspace.results(work, each, paper_reader).analysis for each in work.entries())
+    fresh = run.finished(run.analyse(old.data, paper_reader, "max", 200))
+    assert (new.setup, new.outcomes, new.notes) == (fresh.setup, fresh.outcomes, old.notes)
+    assert new.systems[1].outcomes == old.systems[1].outcomes and kept.outcomes == old.outcomes
+
+
+@pytest.mark.parametrize("stored", [False, True])
+def test_todays_reader_draws_and_rewrites_an_old_analysis_beside_it(page, reader, stored):
+    def rerun():
+        page.session_state["rewriting"] = True
+        return shown(page.run())
+
+    file, work = FIXTURE.with_stem("saved-v2"), Store.of(page.session_state["visitor"])
+    if stored:
+        old_store = Store(work.path, Store.of("0123456789abcdef" * 2).visitor)
+        shutil.copy(FIXTURE.with_name("work-v2.sqlite"), work.path)
+        page.session_state["visitor"], work = "0123456789abcdef" * 2, old_store
+        page.session_state["open-analysis"] = work.entries()[-1].id
+    else:
+        upload(page, "f.analysis", file.read_bytes())
+    assert re.search("Flipped by Who -> When .* how today’s reads this .* Coattention", rerun())
+    widget(page.button, "Use today’s caesar-plus").click().run()
+    wait(page)
+    assert "answered by 3 systems" in rerun() and "Today’s" not in shown(page)
+    page.button("rewrite").click()
+    rerun()
+    wait(page)
+    entry = work.entries()[-1]
+    found = workspace.with_rewrites(work, entry.id, workspace.results(work, entry, reader))
+    (old, _, new), was = found.analysis.systems, saved.load(file).systems[0]
+    assert (old.setup, old.outcomes, tuple(old.rewrites)) == (was.setup, was.outcomes, was.rewrites)
+    assert (new.name, new.setup.checkpoint) == ("caesar-plus (rerun)", reader.fingerprint)
+    assert [(each.rule, len(each.rereads)) for each in new.rewrites] == [("lower-case-question", 4)]
 
 
 def test_the_address_holds_the_filter_and_the_opened_question(page, app):
