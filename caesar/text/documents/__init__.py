@@ -3,6 +3,7 @@
 Each kind's library is imported when a file of that kind is met. Nothing linked to is fetched.
 """
 
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -20,6 +21,7 @@ __all__ = ["KINDS", "join", "load", "read"]
 
 _MOST_BYTES = limits.UPLOAD_MEGABYTES * 2**20
 _STANDARD_INPUT = Path("-")
+_SYMBOL = re.compile(r"\w ?[\uf020-\uf0ff]")  # of a font with its own characters, and not a bullet
 
 
 def load(paths: Sequence[Path]) -> Extract:
@@ -41,6 +43,11 @@ def read(data: bytes, name: str) -> Extract:
     if tokens.is_blank(found.text):
         reasons = "".join(f" {notice}" for notice in found.notices)
         raise InputError(f"{name} is empty: it has no text.{reasons} Choose another file.")
+    if symbol := _SYMBOL.search(found.text):
+        near = " ".join(found.text[max(symbol.start() - 20, 0) : symbol.end()].split())[:-1]
+        found = found.noting(
+            [f"{name} has symbols that cannot be read, such as after “{near.strip()}”."]
+        )
     return found
 
 

@@ -99,7 +99,7 @@ def raised(text: str) -> str:
     """A power or a footnote's number in superscript characters. The "th" of "4th" stays."""
     if _EXPONENT.fullmatch(text):
         return text.translate(_SUPERSCRIPTS)
-    return f"^{text}" if re.fullmatch(r"[-−]?\d*\.?/?\d+[a-z]?", text.rstrip()) else text
+    return f"^{text}" if re.fullmatch(r"[-−]?(\d*[./]?\d+[a-z]?|[a-z])", text.rstrip()) else text
 
 
 def check(name: str, amount: float, most: int, what: str) -> None:

@@ -66,7 +66,10 @@ def _marks(page: Page, number: int, size: float) -> Iterator[tuple[Hashable, lis
                 or not (in_margin or len(row) == 1)
             ):
                 continue  # a heading, a label or a table's row
-            if found := _PAGE_NUMBER.search(phrase.text):
+            # A heading's number, or that of a table's row, has its words close beside it.
+            gaps = (max(p.left - phrase.right, phrase.left - p.right) for p in row if p != phrase)
+            is_free = len(row) == 1 or (phrase.is_level_with(inwards[0]) and min(gaps) > 4 * size)
+            if is_free and (found := _PAGE_NUMBER.search(phrase.text)):
                 printed = found[1] or found[2]
                 offset = int(printed) - number if printed.isdecimal() else "roman"
                 yield offset, row

@@ -29,6 +29,9 @@ _ACCENTS = dict(
         strict=True,
     )
 )
+# Where TeX's bitmap fonts have these, PDFium gives control characters.
+_TEX = str.maketrans("\x0b\x0c\x0e\x0f\x10\x11\x15\x16\x1b\x1c\x1d\x1e\x1f", "ﬀﬁﬃﬄ“”–—ﬀﬁﬂﬃﬄ")
+_LIGATURES = {ord(each): unicodedata.normalize("NFKC", each) for each in "ﬀﬁﬂﬃﬄ"}
 _RAISABLE = "0123456789+−–-"
 _BLANK = r"\s\x00-\x1f"
 _ATOM = re.compile(  # what may be raised or be an accent is measured by itself
@@ -58,6 +61,8 @@ class Page(NamedTuple):
     """In the order in which the file draws them."""
     bottom: float
     top: float
+    is_guessed: bool
+    """Whether most of it is in fonts that give no Unicode."""
 
 
 def page(text: pdfium.PdfTextPage, edges: Box, typed: Sequence[tuple[str, Box]]) -> Page:
@@ -66,6 +71,10 @@ def page(text: pdfium.PdfTextPage, edges: Box, typed: Sequence[tuple[str, Box]])
     if len(characters) != count:  # then its indexes are not PDFium's
         codes = (min(raw.FPDFText_GetUnicode(handle, index), 0x10FFFF) for index in range(count))
         characters = "".join(map(chr, codes)).replace("\x02", BROKEN)
+    sample = [at for at in range(0, count, 1 + count // 20) if characters[at] > " "]
+    is_guessed = 2 * sum(raw.FPDFText_HasUnicodeMapError(handle, at) for at in sample) > len(sample)
+    if is_guessed:
+        characters = re.sub(r"\r(?!\n)", "ﬂ", characters).translate(_TEX)
     atoms = list(_ATOM.finditer(re.sub(rf"(?<![{_BLANK}])[{_BLANK}]++\Z", "", characters)))
     atoms = [atom for atom in atoms if atom[2] > " "]
     starts = [atom.start(2) for atom in atoms]
@@ -97,10 +106,18 @@ def page(text: pdfium.PdfTextPage, edges: Box, typed: Sequence[tuple[str, Box]])
     is_apart = (gaps > 0.65 * reach) | (gaps < -reach) | (abs(np.diff(top + bottom)) > 1.2 * reach)
     heights: list[float] = height.tolist()
 
+    middles: list[float] = (top + bottom).tolist()
+
+    def is_raised(atom: int, ground: int) -> bool:
+        if middles[atom] < middles[ground] + 0.1 * heights[ground]:
+            return False
+        (base, size, _), (floor, full, _) = setting(atom), setting(ground)
+        return size <= full and 0.15 < (base - floor) / full < 0.7
+
     def phrase(first: int, stop: int) -> Phrase:
         main = max(range(first, stop), key=lambda atom: len(atoms[atom][2]))
         parts: list[str] = []
-        ground, accent = main, ""
+        ground, accent, power = main, "", ""
         for index in range(first, stop):
             space, word = atoms[index].groups()
             if "\n" in space and index > first and gaps[index - 1] < 0.1 * heights[index]:
@@ -116,23 +133,26 @@ def page(text: pdfium.PdfTextPage, edges: Box, typed: Sequence[tuple[str, Box]])
                     )
                 elif index > first and last_left[index - 1] < middle < right[index - 1]:
                     space, word = "", _ACCENTS[word]
-            elif word in _RAISABLE and bottom[index] + top[index] > bottom[ground] + top[ground]:
-                (base, size, _), (floor, full, _) = setting(index), setting(ground)
-                if size <= full and 0.15 < (base - floor) / full < 0.7:
-                    parts.append(" " * bool(space) + extract.raised(word))
-                    continue
-            ground = index
-            parts.append(f" {word}" if space else word)
+            elif len(word) < 4 and is_raised(index, ground):
+                power += f" {word}" if space else word
+                continue
+            parts.append(_power(power) + (f" {word}" if space else word))
+            ground, power = index, ""
+        parts.append(_power(power))
         # PDFium may give a character as two halves.
         words = "".join(parts).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        words = unicodedata.normalize("NFC", words.strip())
+        words = unicodedata.normalize("NFC", words.strip().translate(_LIGATURES))
         return Phrase(words, float(left[first]), float(right[stop - 1]), *setting(main))
 
     cuts = [0, *(np.flatnonzero(is_apart) + 1).tolist(), len(atoms)] if atoms else []
     phrases = [each for each in (phrase(*cut) for cut in pairwise(cuts)) if each.text]
     fields = [(words, _upright(box, turns)) for words, box in typed]
     _, foot, _, head = _upright(edges, turns)
-    return Page(_filled_in(phrases, fields) if fields else phrases, foot, head)
+    return Page(_filled_in(phrases, fields) if fields else phrases, foot, head, is_guessed)
+
+
+def _power(words: str) -> str:
+    return words and " " * words.startswith(" ") + extract.raised(words.lstrip())
 
 
 def _filled_in(phrases: Sequence[Phrase], fields: Sequence[tuple[str, Box]]) -> list[Phrase]:

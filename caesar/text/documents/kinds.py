@@ -28,6 +28,8 @@ OFFICE = {
 _UTF_16 = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 _BINARY = re.compile(rb"[\x00-\x08\x0e-\x19]")
 _HEADERS = r"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?"
+_MAILBOX = rf"From \S+ .*\n{_HEADERS}From:"
+_XML = r"(<\?[^>]*>\s*|<![^>]*>\s*)*+"
 _OPENINGS = {
     "pdf": r"\s*%PDF-",
     "web": r"(?s)(\s|<\?xml[^>]*>|<!--.*?-->)*+<(!doctype\s+html|html|head|body|meta)\b",
@@ -41,8 +43,11 @@ _OTHER_OPENINGS = {
     r"%!PS": f"a PostScript file. {_TO_PDF}",
     r"AT&TFORM": f"a DjVu document. {_TO_PDF}",
     r"(?s).{60}BOOKMOBI": "a Kindle e-book. Save it as EPUB or PDF",
-    rf"From \S+ .*\n{_HEADERS}From:": "a mailbox (mbox). Save the message that you need as .eml",
-    r"(<\?xml[^>]*>\s*)?<office:document\b": f"a flat OpenDocument file. {_TO_PDF}",
+    _MAILBOX: "a mailbox (mbox). Save the message that you need as .eml",
+    rf"{_XML}<office:document\b": f"a flat OpenDocument file. {_TO_PDF}",
+    rf"{_XML}<(w:wordDocument|pkg:package|Workbook)\b": f"an Office XML file. {_TO_PDF}",
+    rf"{_XML}<svg\b": f"an SVG drawing. {_TO_PDF}",
+    rf"{_XML}<tt\s+xml": "a TTML subtitle file. Save it as .srt or .vtt",
     r"\[Script Info\]": "a SubStation Alpha subtitle file. Save it as .srt or .vtt",
 }
 _OTHER_SUFFIXES = {
@@ -76,6 +81,8 @@ def module(data: bytes, name: str) -> str | None:
             return kind
     if ending == ".pdf" and b"%PDF-" in data[:1024]:
         return "pdf"
+    if re.match(_MAILBOX, opening) and (ending == ".eml" or b"\nFrom " not in data):
+        return "mail"  # one message
     for pattern, what in _OTHER_OPENINGS.items():
         if re.match(pattern, opening):
             raise InputError(f"{name} is {what}.")

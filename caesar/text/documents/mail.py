@@ -31,7 +31,7 @@ def read(data: bytes, name: str) -> Extract:
     try:
         message = email.message_from_bytes(data.lstrip(), policy=policy)
         is_page = "Snapshot-Content-Location" in message or (
-            message.get_content_type() == "multipart/related" and "To" not in message
+            message.get_content_type() == "multipart/related" and "@" not in str(message["From"])
         )
         bodies = [*([] if is_page else _heading(message, name)), *_bodies(message, name, attached)]
         text = "\n\n".join(body.text.strip() for body in bodies if body.text.strip())

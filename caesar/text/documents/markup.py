@@ -67,7 +67,7 @@ def _pieces(tree: Element, skips: Callable[[Element], bool]) -> Iterator[str]:
             yield opened.pop()[0]
             is_numbered &= element.tag != "li"
             words = element.tail
-        elif element.tag in _NOT_SHOWN or skips(element):
+        elif skips(element) or element.tag in _NOT_SHOWN:
             walk.skip_subtree()
             opened.append(("\n" * (element.tag in _BLOCKS), *opened[-1][1:]))
             continue
@@ -119,6 +119,12 @@ def _marks(element: Element, counts: dict[Element, int]) -> tuple[str, str]:
         return element.get("value", "") * (kind not in ("hidden", "password")), ""
     if tag == "msqrt":
         return "√(", ")"
+    if tag == "mroot" and len(element) == 2:
+        degree = "".join(element[1].itertext())
+        element[1].clear()
+        return f" {extract.raised(degree)}√(", ")"
+    if tag == "mfrac" and getattr(element.getprevious(), "tag", None) == "mn":  # 2 1/2
+        return " ", ""
     if within in ("msup", "msubsup", "mfrac"):
         is_last = element.getnext() is None
         opening, closing = "()" if len(element) > 1 else ("", "")

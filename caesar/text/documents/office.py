@@ -16,12 +16,12 @@ from caesar.errors import InputError
 from caesar.text.documents import ebook, extract, kinds, markup, package
 from caesar.text.documents.extract import Extract, LeftOut, Source
 from caesar.text.documents.package import Package
-from caesar.text.documents.visible import HIDDEN, SLIDE, Visible
+from caesar.text.documents.visible import FORMS, HIDDEN, SLIDE, Visible
 
 _NUMBERING = {"lower_alpha": "a", "upper_alpha": "A", "lower_roman": "i", "upper_roman": "I"}
 _OLD = (
-    "{} is in an old format, in which hidden text is read, 10⁶ is read as 106, and text boxes may "
-    "be missed. Save it as .{}x to avoid that."
+    "{} is in an old format, in which hidden text is read, 10⁶ is read as 106, and text boxes and "
+    "equations may be missed. Save it as .{}x to avoid that."
 )
 _OLD_TEXT_CELL = b"\xfd\x00\x0a\x00"
 # anydoc reports no hidden or raised text. So the first is struck out, and the second takes the
@@ -34,6 +34,11 @@ _RICH_TEXT = {
     b"shptxt": b"\\shptxt\\line",
 }
 _RICH_WORD = re.compile(rb"\\\\|\\(v0?|super|nosupersub|shptxt|i1?)(?![a-z\d-])")
+_RICH_UNREAD = {
+    FORMS: rb"FORM(CHECKBOX|DROPDOWN)",
+    "headers and footers": rb"\\(head|foot)er[lrf]?\b",
+}
+_TYPED_SPACE = re.compile(r"(\\[a-zA-Z]+ |\\.)| ")  # as against one that ends a command
 
 
 def read(data: bytes, name: str) -> Extract:
@@ -74,6 +79,9 @@ def _read(data: bytes, name: str, left_out: LeftOut) -> Extract:
     elif kind == "rtf":
         extract.check_unpacked(name, len(data), data.count(b"\\"))
         data = _RICH_WORD.sub(lambda m: _RICH_TEXT.get(m[1], b"\\i0") if m[1] else m[0], data)
+        for what, pattern in _RICH_UNREAD.items():
+            if re.search(pattern, data):
+                left_out.add(what)
     parts = _Writer(name, kind, left_out).parts(anydoc.to_document(data, kind), seen)
     return Extract.gather(parts).noting([_OLD.format(name, kind)] * (kind in ("doc", "ppt")))
 
@@ -105,6 +113,7 @@ class _Writer:
             if note.id in self._notes:
                 words = markup.tidy(self._blocks(note.blocks))
                 yield source, f"{words}\n\n" * bool(words)
+        yield from ((source, f"{line}\n\n") for line in dict.fromkeys(seen.margins if seen else ()))
 
     def _blocks(self, blocks: Sequence[anydoc.Block], gap: str = "\n\n") -> str:
         return gap.join(words for block in blocks for words in self._block(block) if words.strip())
@@ -165,6 +174,7 @@ class _Writer:
 
     def _formula(self, latex: str) -> str:
         try:
-            return markup.text(etree.HTML(converter.convert(latex)), self._name)
+            spaced = _TYPED_SPACE.sub(lambda match: match[1] or r"\ ", latex)
+            return " ".join(markup.text(etree.HTML(converter.convert(spaced)), self._name).split())
         except Exception:  # latex2mathml has no base class for its errors
             return latex

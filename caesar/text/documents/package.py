@@ -101,6 +101,12 @@ class Package(dict[str, bytes]):
         return copy.getvalue()
 
 
+def attribute(element: Element | None, name: str) -> str:
+    """An attribute, in whichever namespace."""
+    pairs = () if element is None else element.items()
+    return next((value for key, value in pairs if key.rpartition("}")[2] == name), "")
+
+
 @cache
 def _column(letters: str) -> int:
     return sum(26**place * (ord(letter) - 64) for place, letter in enumerate(reversed(letters)))

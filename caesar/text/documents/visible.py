@@ -13,13 +13,15 @@ from caesar import limits
 from caesar.errors import InputError
 from caesar.system import files
 from caesar.text import documents
-from caesar.text.documents import extract, kinds
+from caesar.text.documents import extract, kinds, marks
 from caesar.text.documents.extract import LeftOut
 from caesar.text.documents.markup import Element
-from caesar.text.documents.package import Package
+from caesar.text.documents.package import Package, attribute
 
 SLIDE, HIDDEN = "\U0010fff0", "\U0010fff1"
 """Private characters, put at the start of each slide and of each hidden slide."""
+
+FORMS = "what was chosen in a form"
 
 _OFF = ("0", "false", "off", "baseline", "subscript")
 _DRAWING = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
@@ -33,10 +35,14 @@ class Visible:
     def __init__(self, package: Package, name: str, left_out: LeftOut) -> None:
         self.slides = 0
         self.first_sheet: str | None = None
+        self.margins: list[str] = []
+        """The lines of the headers and footers."""
         self._package, self._name, self._left_out = package, name, left_out
         steps = {
             r"word/(document\d*|footnotes|endnotes)\.xml": (self._word, self._word_embedded),
-            r"word/(header\d*|footer\d*|comments)\.xml": (self._word_margin,),
+            r"word/(header|footer)\d*\.xml": (self._word, self._word_margin),
+            r"(word|xl|ppt)/(comments/)?(modernC|c)omment\w*\.xml": (self._comments,),
+            r"styles\.xml": (self._open_margins,),
             r"ppt/(presentation|slides/\w+|notesSlides/\w+)\.xml": (self._powerpoint,),
             r"xl/(workbook|sharedStrings|worksheets/\w+)\.xml": (self._excel,),
             r"content\.xml": (self._open_columns, self._open_document),
@@ -50,15 +56,15 @@ class Visible:
 
     def _word(self, tree: Element) -> None:
         sheet = self._package.tree("word/styles.xml")
-        styles = {_get(style, "styleId"): style for style in sheet.iter("{*}style")}
+        styles = {attribute(style, "styleId"): style for style in sheet.iter("{*}style")}
 
         @cache
         def style_says(style_id: str, tag: str, depth: int = 0) -> str | None:
             if depth > _STYLE_DEPTH or (style := styles.get(style_id)) is None:
                 return None
             if (own := style.find(f"{{*}}rPr/{{*}}{tag}")) is not None:
-                return _get(own, "val")
-            return style_says(_get(style.find("{*}basedOn"), "val"), tag, depth + 1)
+                return attribute(own, "val")
+            return style_says(attribute(style.find("{*}basedOn"), "val"), tag, depth + 1)
 
         def runs(tag: str) -> list[Element]:
             """Those with this on. A run's own setting beats its style's, then its paragraph's."""
@@ -68,18 +74,21 @@ class Visible:
                     f".//{{*}}{'pPr' if kind == 'pStyle' else 'rPr'}/{{*}}{kind}"
                 ):
                     value = (
-                        _get(setting, "val")
+                        attribute(setting, "val")
                         if kind == tag
-                        else style_says(_get(setting, "val"), tag)
+                        else style_says(attribute(setting, "val"), tag)
                     )
                     if value is not None:
                         owner = setting.getparent().getparent()
                         values |= dict.fromkeys(owner.iter("{*}r"), value)
             return [run for run, value in values.items() if value not in _OFF]
 
+        marks.write_out(tree)
         for run in runs("vanish"):
             self._drop(run, "hidden text")
-        for run in runs("vertAlign"):
+        # Text may also be raised by hand, in half points. Less than 3 points only adjusts a line.
+        lifted = tree.xpath("//*[local-name() = 'position'][@* >= 6]/../..")
+        for run in {*runs("vertAlign"), *(run for run in lifted if run.tag.endswith("}r"))}:
             _raise(*run.iter("{*}t"))
 
     def _word_embedded(self, tree: Element) -> None:
@@ -88,7 +97,9 @@ class Visible:
         targets = {link.get("Id"): link.get("Target", "") for link in links}
         effort = letters = 0
         for chunk in list(tree.iter("{*}altChunk")):
-            path = posixpath.normpath(posixpath.join("/word", targets.get(_get(chunk, "id"), "")))
+            path = posixpath.normpath(
+                posixpath.join("/word", targets.get(attribute(chunk, "id"), ""))
+            )
             data = self._package.get(path[1:], b"")
             effort += 10 if data.startswith((kinds.ZIP, files.GZIP)) else 1 + len(data) // 2**19
             try:
@@ -105,9 +116,33 @@ class Visible:
                 _prepend(paragraph, f"{word}r", f"{word}t").text = line
 
     def _word_margin(self, tree: Element) -> None:
-        what = "comments" if tree.tag.endswith("comments") else "headers and footers"
-        lines = ("".join(line.itertext("{*}t")) for line in tree.iter("{*}p"))
-        self._left_out.add(what, " ".join(lines))
+        for line in tree.iter("{*}p"):
+            texts = line.iterfind(".//{*}r/*")
+            words = "".join(
+                each.text or "" if each.tag.endswith("}t") else " " * each.tag.endswith("tab")
+                for each in texts
+            )
+            codes = line.xpath(
+                ".//*[local-name() = 'instrText']/text() | .//@*[local-name() = 'instr']"
+            )
+            self._margin(words, bool(re.search(r"\bPAGE\b", " ".join(codes))))
+
+    def _open_margins(self, tree: Element) -> None:
+        if b"<office:text" in self._package.get("content.xml", b""):
+            for line in tree.iterfind("{*}master-styles//{*}p"):
+                for gap in line.iter("{*}tab", "{*}s", "{*}line-break"):
+                    gap.text = " "
+                self._margin("".join(line.itertext()), line.find(".//{*}page-number") is not None)
+
+    def _margin(self, words: str, is_numbered: bool) -> None:
+        if is_numbered:
+            self._left_out.add("lines with a page number", words)
+        elif words.strip():
+            self.margins.append(" ".join(words.split()))
+
+    def _comments(self, tree: Element) -> None:
+        if any(map(str.strip, tree.itertext())):
+            self._left_out.add("comments")
 
     def _powerpoint(self, tree: Element) -> None:
         self.slides += len(tree.findall("{*}sldIdLst/{*}sldId"))
@@ -137,13 +172,13 @@ class Visible:
 
     def _open_columns(self, tree: Element) -> None:
         def width(element: Element) -> int:
-            return min(int(_get(element, "number-columns-repeated") or 1), _WIDEST)
+            return min(int(attribute(element, "number-columns-repeated") or 1), _WIDEST)
 
         for table in tree.iterfind("{*}body/{*}spreadsheet/{*}table"):
             is_hidden: list[bool] = []
             for column in table.iter("{*}table-column"):
                 if len(is_hidden) < _WIDEST:
-                    is_hidden += [_get(column, "visibility") == "collapse"] * width(column)
+                    is_hidden += [attribute(column, "visibility") == "collapse"] * width(column)
             for row in table.iter("{*}table-row") if any(is_hidden) else ():
                 at = 0
                 for cell in row:
@@ -154,37 +189,41 @@ class Visible:
 
     def _open_document(self, tree: Element) -> None:
         sheet = self._package.tree("styles.xml")
-        styles = {_get(s, "name"): s for s in (*sheet.iter("{*}style"), *tree.iter("{*}style"))}
+        styles = {
+            attribute(s, "name"): s for s in (*sheet.iter("{*}style"), *tree.iter("{*}style"))
+        }
 
         @cache
         def setting(style_name: str, name: str, depth: int = 0) -> str:
             if depth > _STYLE_DEPTH or (style := styles.get(style_name)) is None:
                 return ""
-            own = next(filter(None, (_get(each, name) for each in style)), "")
-            return own or setting(_get(style, "parent-style-name"), name, depth + 1)
+            own = next(filter(None, (attribute(each, name) for each in style)), "")
+            return own or setting(attribute(style, "parent-style-name"), name, depth + 1)
 
         etree.strip_elements(tree, "{*}page-number", with_tail=False)
+        if any(True for _ in tree.iter("{*}control", "{*}fieldmark")):
+            self._left_out.add(FORMS)
         for note in list(tree.iter("{*}annotation")):
             self._drop(note, "comments")
         for part in list(
             tree.iter("{*}span", "{*}p", "{*}h", "{*}section", "{*}table", "{*}table-row")
         ):
-            style = _get(part, "style-name")
+            style = attribute(part, "style-name")
             if (
-                _get(part, "visibility") in ("collapse", "filter")
+                attribute(part, "visibility") in ("collapse", "filter")
                 or setting(style, "display") == "false"
             ):
                 self._drop(part, _HIDDEN_CELLS)
-            elif "none" in (_get(part, "display"), setting(style, "display")):
+            elif "none" in (attribute(part, "display"), setting(style, "display")):
                 self._drop(part, "hidden text")
             elif re.match(r"super|[1-9]", setting(style, "text-position")):
                 _raise(part)
         for table in tree.iterfind("{*}body/{*}spreadsheet/{*}table"):
-            self.first_sheet = self.first_sheet or _get(table, "name")
+            self.first_sheet = self.first_sheet or attribute(table, "name")
         for page in tree.iterfind("{*}body/{*}presentation/{*}page"):
             draw = page.tag.removesuffix("page")
             tags = f"{draw}frame", f"{draw}text-box", f"{draw.replace('drawing', 'text')}p"
-            is_hidden = setting(_get(page, "style-name"), "visibility") == "hidden"
+            is_hidden = setting(attribute(page, "style-name"), "visibility") == "hidden"
             _prepend(page, *tags).text = self._slide_mark(is_hidden)
             page[0].set(f"{draw.replace('drawing', 'presentation')}class", "title")  # read first
 
@@ -197,12 +236,6 @@ class Visible:
         if any(map(str.strip, element.itertext())):
             self._left_out.add(what)
             element.clear(keep_tail=True)
-
-
-def _get(element: Element | None, name: str) -> str:
-    """An attribute, in whichever namespace."""
-    pairs = () if element is None else element.items()
-    return next((value for key, value in pairs if key.rpartition("}")[2] == name), "")
 
 
 def _raise(*elements: Element) -> None:

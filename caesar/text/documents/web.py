@@ -17,6 +17,7 @@ _CHARSET = re.compile(
 _END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)  # a browser reads on past these
 _LOOKS = re.compile(
     r"(?<![\w-])(?:(?P<hidden>display\s*:\s*none|visibility\s*:\s*hidden)"
+    r"|(?P<boxed>display\s*:\s*(?:block|table-cell))|(?P<spread>display\s*:\s*(?:inline-)?(?:flex|grid))"
     r"|(?P<struck>text-decoration[^;]{0,40}line-through)"
     r"|(?P<raised>vertical-align\s*:\s*super|top\s*:\s*-0?\.\d+em))",
     re.IGNORECASE,
@@ -26,7 +27,8 @@ _FOLDS = re.compile(r"accordion|answer|collaps|faq|more|panel|\btab|toggle|until
 _COOKIES = re.compile(r"\b(uses?|using|accept|allow)( \w+){0,3} cookies\b", re.IGNORECASE)
 _BANNER = re.compile(r"cookie|consent", re.IGNORECASE)
 _RIGHTS = re.compile(r"(?:\W|copyright|(?:19|20)\d\d)*+all rights reserved\D{0,40}", re.IGNORECASE)
-_MARGINS = ("header", "footer", "aside")
+_INLINE = ("a", "span", "time")
+_MARGINS = ("header", "footer")
 _LONGEST_FURNITURE = 800  # characters
 
 
@@ -62,6 +64,7 @@ def text(html: str, name: str, left_out: LeftOut, styles: str = "") -> str:
 class _Page:
     def __init__(self, tree: Element, styles: str, left_out: LeftOut) -> None:
         self._left_out = left_out
+        self._spread: set[Element] = set()  # boxes that set their children apart
         self._opened_by_a_click = set(" ".join(tree.xpath("//@aria-controls")).split())
         # A class's look is sure only if one plain rule sets it, and no other rule names it.
         styles = re.sub(r"/\*[^*]*+\*/", "", styles)
@@ -79,6 +82,11 @@ class _Page:
             return False
         if element.tag == "option":
             return "selected" not in element.attrib
+        if element.tag == "select" and element.find(".//option[@selected]") is None:
+            for first in islice(element.iter("option"), 1):
+                first.set("selected", "")
+        if element.tag == "template" and any(key.startswith("shadow") for key in element.attrib):
+            element.tag = "div"  # the inside of a component, as a browser saves it
         if element.tag == "noscript":
             return "javascript" in _opening(element).lower()
         if element.tag == "iframe":
@@ -97,16 +105,24 @@ class _Page:
             looks.update(self._looks.get(name, ()))
         if "raised" in looks and element.tag == "span":
             element.tag = "sup"
+        if "spread" in looks:
+            self._spread.add(element)
+        if element.tag in _INLINE and (
+            "boxed" in looks or element.getparent() in self._spread or _starts_a_word(element)
+        ):
+            element.text, element.tail = (
+                f" {element.text or ''}",
+                " " * ("boxed" in looks) + (element.tail or ""),
+            )
         if "struck" in looks or element.tag in ("del", "s", "strike"):
             return "struck-out text"
         if "hidden" not in looks and element.get("hidden") is None:
             return None
         before = element.getprevious()
+        names = [element.get(each, "") for each in ("class", "id", "role", "hidden")]
         unfolds = (
             element.get("id") in self._opened_by_a_click
-            or _FOLDS.search(
-                " ".join(element.get(a, "") for a in ("class", "id", "role", "hidden"))
-            )
+            or _FOLDS.search(" ".join([*names, element.getparent().get("class", "")]))
             or (before is not None and (before.tag == "button" or "onclick" in before.attrib))
         )
         is_formula = element.find("math") is not None  # a picture of it is shown in its place
@@ -117,9 +133,19 @@ def _looks(style: str) -> set[str]:
     return {str(match.lastgroup) for match in _LOOKS.finditer(style)}
 
 
+def _starts_a_word(element: Element) -> bool:
+    """As in <span>Founded</span><span>1904</span>, which a style sheet elsewhere sets apart."""
+    before = element.getprevious()
+    if before is None or before.tail or before.tag not in _INLINE:
+        return False
+    return bool(
+        re.fullmatch(r"[a-z:][A-Z\d$£€]", (before.text or "")[-1:] + (element.text or "")[:1])
+    )
+
+
 def _furniture(element: Element) -> str | None:
     if element.tag == "nav" or element.get("role") == "navigation":
-        return "menus"
+        return "menus" if 2 * len(" ".join(_links(element))) >= len(_opening(element)) else None
     is_banner = _BANNER.search(element.get("id", "") + element.get("class", ""))
     if not (is_banner or element.tag in ("ul", *_MARGINS)):
         return None
@@ -127,12 +153,17 @@ def _furniture(element: Element) -> str | None:
     if around & {"main", "article"} or len(words := _opening(element)) > _LONGEST_FURNITURE:
         return None
     if is_banner and _COOKIES.search(words):
-        return "a cookie banner"
+        is_section = element.xpath("(h2 or h3 or h4) and not(.//button)")  # of a privacy policy
+        return None if is_section else "a cookie banner"
     if element.tag == "footer" and _RIGHTS.fullmatch(words):
         return "the footer"
-    links = " ".join(filter(None, map(_opening, islice(element.iter("a"), 200))))
-    is_menu = around.intersection(_MARGINS) and links == words and not re.search(r"\d|@", words)
-    return "menus" if words and is_menu else None
+    if around.isdisjoint(_MARGINS) or re.search(r"\d|@", words):
+        return None
+    return "menus" if len(links := _links(element)) > 1 and " ".join(links) == words else None
+
+
+def _links(element: Element) -> list[str]:
+    return list(filter(None, map(_opening, islice(element.iter("a"), _LONGEST_FURNITURE))))
 
 
 def _opening(element: Element) -> str:

@@ -15,14 +15,15 @@ KILN = (
     "The kiln behind it was first lit by Tomas Reed, who burnt lime there for thirty years and "
     "sold it to the builders of the bridge and the chapel at the top of the hill."
 )
+COURIER = "/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding"
 ARTICLE = f"{MILL}\n\n{KILN}"
 
 
-def pdf(*pages, trailer="", turned=False, fields=""):
+def pdf(*pages, trailer="", turned=False, fields="", font=COURIER):
     """Each page is its content, or a list of arguments to `drawn`, in the order of drawing."""
     form = b"/AcroForm<</Fields[]>>" * bool(fields)
     objects = [b"<</Type/Catalog/Pages 2 0 R%s>>" % form, b""]
-    font = b"<</F<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>>>>"
+    font = f"<</F<</Type/Font{font}>>>>".encode()
     for page in pages:
         if not isinstance(page, bytes):
             lines = (drawn(*line) for line in page)

@@ -49,3 +49,8 @@ def test_attachments_are_read_or_named():
     assert found.source(found.text.index(KILN)) == Source("f.eml")
     assert str(found.source(found.text.index(MILL))) == "f.eml, attachment mill.pdf, page 2"
     assert "map.png is not a text file but a picture" in found.notices[-1]
+
+
+def test_one_message_from_a_mailbox_is_read():
+    saved = b"From oda@example.org Tue Mar  4 09:00:00 2031\nFrom: oda@example.org\n\nHello.\n"
+    assert documents.read(saved, "f.eml").text == "From: oda@example.org\n\nHello."

@@ -25,6 +25,15 @@ STYLES = (
     f'<w:style w:styleId="Power"><w:rPr>{SUPERSCRIPT}</w:rPr></w:style>'
 )
 POWER = "<m:sSup><m:e><m:r><m:t>10</m:t></m:r></m:e><m:sup><m:r><m:t>6</m:t></m:r></m:sup></m:sSup>"
+CHOICES = "<w:listEntry w:val='Mill'/><w:listEntry w:val='Kiln'/>"
+TWO_AND_A_HALF = "{}<m:f><m:num>{}</m:num><m:den>{}</m:den></m:f>".format(
+    *(f"<m:r><m:t>{text}</m:t></m:r>" for text in ("about 2", 1, 2))
+)
+
+
+def form_field(inner):
+    opening = f'<w:fldChar w:fldCharType="begin"><w:ffData>{inner}</w:ffData></w:fldChar>'
+    return f'<w:r>{opening}</w:r><w:r><w:fldChar w:fldCharType="end"/></w:r>'
 
 
 def test_word_gives_tracked_changes_as_accepted_and_keeps_its_notes():
@@ -54,6 +63,14 @@ def test_word_gives_tracked_changes_as_accepted_and_keeps_its_notes():
         (f"<m:oMath>{POWER}</m:oMath>", "10⁶", None),
         (run("one") + '<w:r><w:br w:type="page"/></w:r>' + run("two"), "one two", None),
         (run("one") + '<w:r><w:br w:type="column"/></w:r>' + run("two"), "one two", None),
+        (run("10") + "<w:r><w:noBreakHyphen/></w:r>" + run("12"), "10-12", None),
+        (run("5 ") + '<w:r><w:sym w:font="Symbol" w:char="F06D"/></w:r>' + run("g"), "5 μg", None),
+        (run("5 ") + run("m", '<w:rFonts w:ascii="Symbol"/>') + run("g"), "5 μg", None),
+        (run("10") + run("9", '<w:position w:val="8"/>'), "10⁹", None),
+        (form_field("<w:checkBox><w:default w:val='0'/><w:checked/></w:checkBox>"), "[x]", None),
+        (form_field("<w:checkBox><w:default w:val='0'/></w:checkBox>"), "[ ]", None),
+        (form_field(f"<w:ddList><w:result w:val='1'/>{CHOICES}</w:ddList>"), "Kiln", None),
+        (f"<m:oMath>{TWO_AND_A_HALF}</m:oMath>", "about 2 1/2", None),
         (run("$1", "<w:vanish/>") + run("$3"), "$3", "hidden text"),
         (run("$1", '<w:rStyle w:val="Heir"/>') + run("$3"), "$3", "hidden text"),
         (run("$3", '<w:rStyle w:val="Heir"/><w:vanish w:val="0"/>'), "$3", None),
@@ -68,7 +85,7 @@ def test_word_is_read_as_it_is_seen(middle, seen, notice):
     assert list(found.notices) == [f"Left out of f.docx: {notice}."] * bool(notice)
 
 
-def test_word_keeps_its_automatic_numbers_and_names_its_header():
+def test_word_keeps_its_automatic_numbers():
     numbering = (
         '<w:abstractNum w:abstractNumId="1"><w:lvl w:ilvl="0"><w:start w:val="2"/>'
         '<w:numFmt w:val="decimal"/><w:lvlText w:val="Rule %1:"/></w:lvl></w:abstractNum>'
@@ -76,11 +93,23 @@ def test_word_keeps_its_automatic_numbers_and_names_its_header():
     )
     item = '<w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr>'
     body = paragraph(item, run("No cats.")) + paragraph(item, run("No dogs."))
-    found = documents.read(
-        docx(body, numbering=numbering, header1=paragraph(run("Club"))), "f.docx"
-    )
+    found = documents.read(docx(body, numbering=numbering), "f.docx")
     assert found.text == "Rule 2: No cats.\n\nRule 3: No dogs."
-    assert "headers and footers (“Club”)" in found.notices[0]
+
+
+def test_a_letterhead_is_read_once_and_a_page_number_is_not():
+    head = paragraph(run("Harbour Office"), "<w:r><w:tab/></w:r>", run("4 Quay Street"))
+    foot = paragraph(run("Page "), f'<w:fldSimple w:instr="PAGE">{run("1")}</w:fldSimple>')
+    data = docx(paragraph(run(MILL)), header1=head, header2=head, footer1=foot)
+    found = documents.read(data, "f.docx")
+    assert found.text == f"{MILL}\n\nHarbour Office 4 Quay Street"
+    assert found.notices == ["Left out of f.docx: lines with a page number (“Page 1”)."]
+
+
+def test_a_symbol_that_cannot_be_read_is_named():
+    symbol = '<w:r><w:sym w:font="Webdings" w:char="F06D"/></w:r>'
+    found = documents.read(docx(paragraph(run("Take 5 "), symbol, run("g"))), "f.docx")
+    assert found.notices == ["f.docx has symbols that cannot be read, such as after “Take 5”."]
 
 
 def test_an_embedded_part_is_read_in_its_place_or_named():

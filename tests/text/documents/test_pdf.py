@@ -165,3 +165,51 @@ def test_what_was_typed_in_a_form_follows_its_label():
     ]
     words = read([*labels, (50, 100, "End")], fields="".join(fields)).text.split()
     assert " ".join(words) == "Name: Tansy Orrell Member: [x] PIN: Reason: Leeks Paid in May End"
+
+
+def test_a_numbered_line_at_the_top_of_each_page_keeps_its_words():
+    questions = ["Describe the mill", "Date the kiln", "Name the canal"]
+    pages = ([(50, 760, str(n)), (75, 760, q), *column(KILN)] for n, q in enumerate(questions, 1))
+    words = " ".join(read(*pages).text.split())
+    assert all(f"{n} {question}" in words for n, question in enumerate(questions, 1))
+
+
+def test_a_justified_line_with_wide_gaps_is_no_row_of_a_table():
+    lines = [(50, 660, "The mill stood at the foot of"), (50, 636, "Valley Road until it fell in.")]
+    stretched = [(50, 648, "Northampton"), (158, 648, "Waterbridge")]
+    assert read([lines[0], *stretched, lines[1]]).text == (
+        "The mill stood at the foot of Northampton Waterbridge Valley Road until it fell in."
+    )
+
+
+def test_the_rows_of_a_tight_table_stay_apart():
+    rows = [("Year", "Nests", "Lost"), *((str(2001 + n), f"{n}40", f"1{n}") for n in range(5))]
+    cells = [
+        (x + 6 * (5 - len(text)), 660 - 12 * r, text)
+        for r, row in enumerate(rows)
+        for x, text in zip((50, 92, 134), row, strict=True)
+    ]
+    assert [tuple(line.split()) for line in read(cells).text.splitlines() if line] == rows
+
+
+def test_a_table_at_the_top_of_a_page_follows_the_paragraph_that_it_interrupts():
+    table = [(50, 720, "East bank"), (150, 720, "340"), (50, 700, "Table 1: Nests on each bank.")]
+    assert read(column(MILL)[:3], table + column(MILL)[3:]).text == (
+        f"{MILL}\n\nEast bank\t340\n\nTable 1: Nests on each bank."
+    )
+
+
+def test_a_power_of_several_characters_is_raised_whole():
+    line = [(50, 660, "It held 10"), (110, 664, "2.5", 7), (123, 660, " cells.")]
+    assert read(line).text == "It held 10^2.5 cells."
+
+
+def test_a_font_that_names_no_letters_keeps_its_ligatures_and_gets_a_notice():
+    names = " ".join(f"/a{code}" for code in range(128))
+    font = (
+        "/Subtype/Type3/FontMatrix[.001 0 0 .001 0 0]/FontBBox[0 0 600 800]/CharProcs<<>>"
+        f"/FirstChar 0/LastChar 127/Widths[{'600 ' * 128}]/Encoding<</Differences[0 {names}]>>"
+    )
+    found = read([(50, 660, "The o\x1ece is \x1cne.")], font=font)
+    assert found.text.split() == ["The", "office", "is", "fine."]
+    assert "some words may be misread" in found.notices[0]

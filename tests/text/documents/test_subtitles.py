@@ -31,3 +31,16 @@ def test_each_speaker_starts_a_line():
     cues = "".join(f"\n\n00:0{n}.000 --> 00:0{n + 1}.000\n{words}" for n, words in enumerate(said))
     text = documents.read(f"WEBVTT{cues}".encode(), "f.vtt").text
     assert text == "Oda: I built the mill.\nTom: No.\nAnn: No."
+
+
+def test_a_stray_blank_line_or_a_repeated_word_loses_nothing():
+    cues = "1\n00:00:01,000 --> 00:00:02,000\nWho?\n\nNo.\n\n2\n00:00:02\t-->\t00:00:04\nNo.\n"
+    assert documents.read(cues.encode(), "f.srt").text == "Who? No. No."
+
+
+def test_captions_that_roll_up_say_each_line_once():
+    cues = (
+        "WEBVTT\n\n00:01.000 --> 00:03.000\none\n\n00:03.000 --> 00:03.010\none\n\n"
+        "00:03.010 --> 00:05.000\none\ntwo\n"
+    )
+    assert documents.read(cues.encode(), "f.vtt").text == "one two"
