@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from benchmarks import readers as benchmark
-from caesar import InputError
+from caesar import InputError, Reader
 from caesar.analysis import scoreboard
 from caesar.data import practice
 from caesar.reader import checkpoint
@@ -17,6 +17,14 @@ def test_the_score_is_of_the_shipped_checkpoint_and_is_good_enough(name):
     row = {row.name: row for row in scoreboard.load().rows}[name]
     assert row.checkpoint == scoreboard.fingerprint(name)
     assert row.f1 >= {"baseline": 53, "caesar": 68}.get(name, 70)
+
+
+@pytest.mark.parametrize("name", checkpoint.shipped())
+def test_a_reader_that_is_run_scores_about_as_the_board_says(name):
+    """The practice set is about as hard as SQuAD, so a fault in inference shows as a fall."""
+    stored = {row.name: row.f1 for row in scoreboard.load().rows}[name]
+    _, f1 = benchmark.score(Reader.load(name, "cpu"), practice.load().records[::2])
+    assert f1 > stored - 8
 
 
 def test_the_manual_has_the_stored_table():
