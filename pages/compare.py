@@ -33,10 +33,10 @@ say.section(
 )
 st.html(scoreboard_view.table(board))
 say.note(
-    "The eight share one size, one training schedule and caesar-plus’s word-match features, "
-    "which the originals lacked. They are far smaller than the originals, and each was trained "
-    "once, so small differences mean little. Time is for one question on one core of "
-    f"{board.processor}."
+    "The eight earlier systems share one size, one training schedule and caesar-plus’s "
+    "word-match features, which the originals lacked. They are far smaller than the originals, "
+    "and each was trained once, so small differences mean little. Time is for one question on one "
+    f"core of {board.processor}."
 )
 chart.show(
     scoreboard_view.chart(board),

@@ -30,7 +30,7 @@ with measuring:
 
 say.section(
     "What a shorter summary costs, and what it saves",
-    "Keeping the answer is not finding it. Here the network reads each summary of SQuAD’s dev set.",
+    "Keeping the answer is not finding it. Here the network answers from each summary.",
 )
 lengths.costs(curves.shipped("f1-dev"), curves.shipped("time-dev"), "squad")
 

@@ -25,8 +25,12 @@ class Example:
     """The titles of the pages that open on it."""
 
     @property
+    def answers(self) -> dict[str, str]:
+        return {self.question: self.answer, **self.more}
+
+    @property
     def questions(self) -> list[str]:
-        return [self.question, *self.more]
+        return list(self.answers)
 
 
 @cache
@@ -37,6 +41,12 @@ def shipped() -> tuple[Example, ...]:
 
 def of(passage: str) -> Example | None:
     return next((example for example in shipped() if example.passage == passage), None)
+
+
+def right_answer(passage: str, question: str) -> str | None:
+    """As `Example.answer` gives it, or None if this is not one of an example's questions."""
+    example = of(passage)
+    return example.answers.get(question) if example else None
 
 
 def opening(page: str) -> Example:

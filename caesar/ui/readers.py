@@ -16,7 +16,7 @@ from caesar.reading import ReaderInfo
 CAESARS = (checkpoint.DEFAULT, "caesar", "caesar-plus")
 
 _PLAINLY = {
-    "caesar-context": "The best at everyday text, and it can say that there is no answer.",
+    "caesar-context": "The best at everyday text. It can say yes, no, or that there is no answer.",
     "caesar-plus": "The paper’s model, with additions that make it right more often.",
     "caesar": "The model as the CAESAR paper describes it.",
 }

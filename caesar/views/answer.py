@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from caesar.reading import Notice, Reading
-from caesar.views import markup
+from caesar.reading import Notice, Reading, Span
+from caesar.views import markup, palette
 from caesar.views.passage import Offsets
 
 NOT_SAID = "The passage does not seem to say"
@@ -27,7 +27,9 @@ def verdict(reading: Reading) -> str:
         return "Its chance of being right is not measured"
     if reading.doubtful and not reading.abstains:
         return "Do not rely on this"
-    return next(words for least, words in _VERDICTS if round(reading.reply.chance, 2) >= least)
+    words = next(words for least, words in _VERDICTS if round(reading.reply.chance, 2) >= least)
+    # Beside a best guess, "right" would seem to vouch for the guess.
+    return words.replace("right", "not there") if reading.abstains else words
 
 
 def headline(reading: Reading) -> str:
@@ -172,17 +174,42 @@ def working(reading: Reading) -> str:
 
 
 def best_spans(reading: Reading, gold: Offsets | None = None) -> str:
-    """The five most probable spans."""
+    """The pointer's five most probable spans, and the answer if the check found it further down."""
     spans = sorted([reading.answer, *reading.alternatives], key=lambda span: -span.probability)
     return markup.render(
-        """<ol class="ranking spans">{% for span in spans %}<li{% if loop.first %}
-          style="--colour:var(--answer)"{% endif %}>
-          <span class="number">{{ loop.index }}</span>
-          <span class="text"><span class="{{ 'mark answer' if loop.first }}">{{ span.text }}</span>
-            {%- if (span.start, span.end) == gold %}<span class="tag" data-text="gold"
-              style="--colour:var(--gold)"></span>{% endif %}</span>
+        """<ol class="ranking spans">{% for number, span in listed %}<li{% if span == answer %}
+          style="--colour:{{ colour }}"{% endif %}>
+          <span class="number">{{ number }}</span>
+          <span class="text">{{ labelled(span) | safe }}</span>
           {{ bar(span.probability) }}<span class="score">{{ span.probability | percent }}</span>
         </li>{% endfor %}</ol>""",
-        spans=spans[:_SPANS_LISTED],
+        listed=[
+            (number, span)
+            for number, span in enumerate(spans, 1)
+            if number <= _SPANS_LISTED or span == reading.answer
+        ],
+        answer=reading.answer,
+        colour=colour(reading),
+        labelled=lambda span: labelled(reading, span, gold),
+    )
+
+
+def colour(reading: Reading) -> str:
+    """The marked span's. A guess must not look like an answer."""
+    return palette.NEUTRAL if reading.abstains else palette.ANSWER
+
+
+def labelled(reading: Reading, span: Span, gold: Offsets | None = None) -> str:
+    """A span in a list, marked if it is the answer, the pointer's overruled choice or the gold."""
+    return markup.render(
+        """<span dir="auto"{% if span == reading.answer %} class="mark answer"
+          style="--colour:{{ colour }}"{% endif %}>{{ span.text }}</span>
+        {%- if span == reading.pointed != reading.answer %}<span class="tag"
+          data-text="overruled"></span>{% endif %}
+        {%- if (span.start, span.end) == gold %}<span class="tag" data-text="gold"
+          style="--colour:var(--gold)"></span>{% endif %}""",
+        reading=reading,
+        span=span,
         gold=gold,
+        colour=colour(reading),
     )

@@ -3,17 +3,24 @@
 from html import escape
 
 from caesar.reading import Check, Reading
-from caesar.views import markup
+from caesar.views import answer, markup
 from caesar.views.passage import Offsets
 
 VERDICTS = {
-    "quote": "They hold the answer",
-    "yes": "They say yes",
-    "no": "They say no",
-    "none": "They do not say",
+    "quote": "The text holds the answer",
+    "yes": "The text says yes",
+    "no": "The text says no",
+    "none": "The text does not say",
 }
 
 _CANDIDATES_LISTED = 4
+
+
+def extent(reading: Reading, check: Check) -> str:
+    """How much of the passage it read."""
+    if len(check.tokens) == len(reading.tokens):
+        return "The whole passage."
+    return "The sentences that the pointer chose, and others that fit the question."
 
 
 def excerpt(reading: Reading, check: Check) -> str:
@@ -38,13 +45,8 @@ def candidates(reading: Reading, check: Check, gold: Offsets | None = None) -> s
     return markup.render(
         """<table class="candidates"><tr><th scope="col">Span</th><th scope="col">Pointer</th>
         <th scope="col">Check</th><th scope="col">Together</th></tr>
-        {% for each in listed %}<tr{% if loop.first %} style="--colour:var(--answer)"{% endif %}>
-          <th scope="row"><span class="{{ 'mark answer' if loop.first }}"
-            dir="auto">{{ each.span.text }}</span>
-          {%- if each.span == pointed and not loop.first %}<span class="tag"
-            data-text="overruled"></span>{% endif %}
-          {%- if (each.span.start, each.span.end) == gold %}<span class="tag" data-text="gold"
-            style="--colour:var(--gold)"></span>{% endif %}</th>
+        {% for each in listed %}<tr{% if loop.first %} style="--colour:{{ colour }}"{% endif %}>
+          <th scope="row">{{ labelled(each.span) | safe }}</th>
           {% for share in (each.span.probability, each.checked, each.share) %}
           <td>{{ share | percent }}{{ bar(share) }}</td>{% endfor %}
         </tr>{% endfor %}</table>""",
@@ -53,8 +55,8 @@ def candidates(reading: Reading, check: Check, gold: Offsets | None = None) -> s
             for rank, each in enumerate(check.candidates)
             if rank < _CANDIDATES_LISTED or each.span == reading.pointed
         ],
-        pointed=reading.pointed,
-        gold=gold,
+        colour=answer.colour(reading),
+        labelled=lambda span: answer.labelled(reading, span, gold),
     )
 
 
@@ -78,11 +80,10 @@ def decision(reading: Reading, check: Check) -> str:
     if any(notice.kind in ("request", "not English", "no words") for notice in reading.notices):
         return "The reply does not go by these, since the question is not one that it can answer."
     if kind == "none":
-        both = "Both stages’ doubts are counted, and together they are"
-        return f"{both} enough to reply that the passage does not seem to say."
-    doubt = "The check leans to “do not say”, but all told the doubt is too small to decline. " * (
-        best == "none"
-    )
+        why = "The check doubts" if best == "none" else "With the earlier stages’ doubts, it doubts"
+        return f"{why} that there is an answer, so the reply is that the passage does not say."
+    overrode = "The check leans to “does not say”, but all told an answer is likelier. "
+    doubt = overrode * (best == "none")
     if kind != "quote":
         return f"{doubt}It is sure enough of “{kind}” to say so."
     if any(notice.kind == "yes or no" for notice in reading.notices):

@@ -51,11 +51,15 @@ def marks(found: Sequence[AnswerGroup]) -> list[Mark]:
     return sorted(each, key=lambda mark: mark.start - mark.end)
 
 
-def question(reading: Reading) -> str:
+def question(reading: Reading, right: str | None = None) -> str:
+    """With its `right` answer if that is known, which is empty if the passage does not say."""
     return markup.render(
         """<div class="eyebrow">Question</div>
-        <div class="compared-question" dir="auto">{{ reading.question }}</div>""",
+        <div class="compared-question" dir="auto">{{ reading.question }}</div>
+        {% if right is not none %}<div class="gold-answers">The right answer: <span
+          class="mark gold">{{ right or "the passage does not say" }}</span></div>{% endif %}""",
         reading=reading,
+        right=right,
     )
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from caesar.reading import Reading
-from caesar.views import markup
+from caesar.views import markup, palette
 
 Offsets = tuple[int, int]
 """Characters of the passage: the start, and the exclusive end."""
@@ -40,7 +40,7 @@ def marks(reading: Reading, gold: Offsets | None = None) -> list[Mark]:
     key, answer = reading.sentences[reading.key_sentence], reading.answer
     return [
         *([Mark(key.start, key.end, "key")] if reading.selector else []),
-        Mark(answer.start, answer.end, "answer"),
+        Mark(answer.start, answer.end, "answer", colour=palette.NEUTRAL * reading.abstains),
         *([Mark(*gold, "gold")] if gold else []),
     ]
 
@@ -87,12 +87,16 @@ def question(reading: Reading) -> str:
     )
 
 
+def answer_name(reading: Reading) -> str:
+    """What to call the marked span, which is the answer only if the reply quotes it."""
+    return {"quote": "answer", "none": "best guess"}.get(reading.reply.kind, "deciding words")
+
+
 def legend(reading: Reading, marked: Sequence[Mark], added: bool = True) -> str:
     """What each kind of marking in this passage means."""
-    answer = {"quote": "answer", "none": "best guess"}.get(reading.reply.kind, "deciding words")
-    names = {"answer": answer, "gold": "gold answer", "key": "key sentence"}
-    kinds = {mark.kind for mark in marked if not mark.label}
-    entries = [(f"mark {kind}", name) for kind, name in names.items() if kind in kinds]
+    names = {"answer": answer_name(reading), "gold": "gold answer", "key": "key sentence"}
+    colours = {f"mark {mark.kind}": mark.colour for mark in marked if not mark.label}
+    entries = [(f"mark {kind}", name) for kind, name in names.items() if f"mark {kind}" in colours]
     if reading.is_cut:
         entries.append(("unread", "left out of the summary"))
     if reading.unknown_tokens or reading.unknown_question_tokens:
@@ -101,8 +105,11 @@ def legend(reading: Reading, marked: Sequence[Mark], added: bool = True) -> str:
         entries.append(("added", "punctuation that the model adds"))
     return markup.render(
         """<div class="key-to-marks">{% for style, name in entries -%}
-        <span class="sample {{ style }}" data-text="{{ name }}"></span>{% endfor %}</div>""",
+        <span class="sample {{ style }}" data-text="{{ name }}"
+          {%- if colours.get(style) %} style="--colour:{{ colours[style] }}"{% endif %}></span>
+        {%- endfor %}</div>""",
         entries=entries,
+        colours=colours,
     )
 
 

@@ -1,3 +1,4 @@
+import json
 from urllib.parse import urlencode
 
 import pytest
@@ -28,6 +29,10 @@ def test_an_upload_outlives_a_reload_and_is_shared_and_taken_back(visit, new_pag
     page.wait_for_url("**asked=1*")
     page.reload()
     expect(page.get_by_text("From contract.txt")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download as JSON").click()
+    saved = json.loads(download.value.path().read_bytes())
+    assert (saved["files"], saved["source"]) == (["contract.txt"], "contract.txt")
     guest.goto(page.url)
     expect(guest.get_by_text("Its passage is private")).to_be_visible()
     assert not any("Quill" in address or "fee" in address for address in addresses)

@@ -13,7 +13,7 @@ EXAMPLES = {example.name: example for example in examples.shipped()}
 ASKED = {
     question: (example, right)
     for example in examples.shipped()
-    for question, right in {example.question: example.answer, **example.more}.items()
+    for question, right in example.answers.items()
 }
 
 

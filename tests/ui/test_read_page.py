@@ -65,11 +65,16 @@ def test_text_that_cannot_be_read_is_kept_and_leaves_no_answer(app, passage, que
     )
 
 
+def test_a_reader_that_can_only_quote_says_so_to_a_yes_or_no_question(app):
+    text = shown(app(passage=PASSAGE, question="Was it built by Oda Venn?", reader="caesar-plus"))
+    assert "yes-or-no question" in text and "Do not rely on this" in text
+
+
 @pytest.mark.parametrize(
     ("passage", "question", "notice"),
     [
         ("Млин збудувала Ода Венн торік.", "Хто збудував млин?", "The model reads English"),
-        (PASSAGE, "Was the mill built by Oda Venn?", "yes-or-no question"),
+        (PASSAGE, "?", "The question has no words"),
         (PASSAGE, "Summarise the mill built by Oda Venn", "cannot summarise"),
     ],
 )

@@ -91,7 +91,7 @@ def test_measuring_outlives_the_slider_and_its_curves_and_file_outlive_the_page(
         queue_is_free.set()
     assert page.session_state["own-curves"].run.job.ended.wait(120)
     text = shown(go(page, "summariser"))
-    assert "Measured on 1 question, read by" in text and "mine.csv: 1 question" in text
+    assert "Measured on 1 question, with the reader" in text and "mine.csv: 1 question" in text
 
 
 def test_a_file_without_answers_is_refused_and_the_last_curves_stay(app):

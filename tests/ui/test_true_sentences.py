@@ -10,7 +10,7 @@ from streamlit.testing.v1 import AppTest
 from caesar.analysis import curves, retention
 from caesar.paths import ROOT
 from caesar.server import readings
-from caesar.ui import readers
+from caesar.ui import examples, readers
 from caesar.views import comparison
 from caesar.views.charts import curves as curves_view
 from caesar.views.markup import percent
@@ -68,6 +68,9 @@ def test_read(passage, question, name, length):
     assert kept < total or "The key sentence is another" not in text
     assert not re.search("not read|sees nothing else", text)  # a paragraph may be read again
     assert ("must point somewhere, even when" in text) == (reading.reply.kind == "none")
+    assert ("The box marks the answer" in text) == (reading.reply.kind == "quote")
+    assert ("Stage 4 of 4" in text) == bool(reading.check)
+    assert ("that the check preferred" in text) == bool(reading.check and reading.check.overruled)
     if said := re.search(r"gives the span (\S+)\.", text):
         assert said[1] == percent(reading.pointed.probability)
 
@@ -109,6 +112,14 @@ def test_the_read_pages_settings_do_not_handicap_the_readers_on_compare(monkeypa
     assert shown(opened("compare", **link, summary_length="3", selector="mean")) == plain
 
 
+def test_compare_gives_the_right_answer_only_to_an_examples_own_question(monkeypatch):
+    monkeypatch.setattr(readers, "names", lambda: ["caesar-plus", "dcn"])
+    opening = examples.opening("Compare")
+    assert f"The right answer: {opening.answer}" in shown(opened("compare"))
+    own = opened("compare", passage=opening.passage, question="Who was late?")
+    assert "The right answer" not in shown(own)
+
+
 @settings(max_examples=10)
 @given(passages, questions, st.sampled_from(retention.SELECTORS), st.floats(0, 1))
 def test_the_summariser(passage, question, selector, share):
@@ -130,5 +141,5 @@ lines = st.lists(st.sampled_from([0.0, 50.0, 100.0]), min_size=2, max_size=2)
 def test_a_line_is_called_the_best_only_if_it_beats_the_baseline(lines):
     kept = curves.Curves([50, 200], lines, 2, 2)
     said, best = curves_view.against_baseline(kept), max(line[0] for line in lines.values())
-    assert ("no selector does better" in said) == (lines[retention.FIRST][0] == best)
+    assert ("no other way does better" in said) == (lines[retention.FIRST][0] == best)
     assert f"{best:.1f}%" in said.partition("At 50")[2]

@@ -30,7 +30,7 @@ def test_each_notice_is_shown_once_and_the_grave_ones_beside_the_answer(paper_re
     grave, routine = parsed(answer.card(reading)).texts("warning"), answer.routine_notices(reading)
     assert (*grave, *routine) == reading.notices
     assert "yes-or-no" in grave[-1]
-    assert "read 10 of" in routine[0] and "zzqxvk" in routine[1]
+    assert "kept 10 of" in routine[0] and "zzqxvk" in routine[1]
 
 
 def test_the_five_best_spans_are_listed_best_first(reader, parsed):

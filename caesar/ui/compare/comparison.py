@@ -1,4 +1,4 @@
-"""The parts of the Compare page that put the readers to now."""
+"""The parts of the Compare page that put the question in use to the readers."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -9,7 +9,7 @@ from caesar.errors import InputError
 from caesar.paths import ROOT
 from caesar.reading import Reading
 from caesar.server.readings import read
-from caesar.ui import current, links, readers
+from caesar.ui import current, examples, links, readers
 from caesar.ui.widgets import bound, chart, passage_files, result, say
 from caesar.views import answer, comparison
 from caesar.views.charts import token_charts
@@ -49,7 +49,8 @@ def answers(readings: Mapping[str, Reading]) -> None:
     widest = max(readings.values(), key=lambda reading: len(reading.window))
     text, verdicts = st.columns([3, 2], gap="large")
     with text:
-        st.html(comparison.question(widest))
+        right = examples.right_answer(widest.passage, widest.question)
+        st.html(comparison.question(widest, right))
         for warning in comparison.warnings(titled):
             say.warning(warning)
         result.marked(widest, "compare-passage", comparison.marks(comparison.groups(titled)))
@@ -59,9 +60,9 @@ def answers(readings: Mapping[str, Reading]) -> None:
         say.title(comparison.agreement(titled), comparison.how_to_read(titled))
         st.html(comparison.answers(titled))
         passage_files.source(*readings.values())
-        say.note(
-            "Whoever runs the app can add a Hugging Face model to this list, or a reader that they "
-            "trained: caesar app --reader hf:NAME"
+        st.html(
+            '<p class="note">Whoever runs the app can add a Hugging Face model to this list, or a '
+            "reader that they trained: <code>caesar app --reader hf:NAME</code></p>"
         )
 
 

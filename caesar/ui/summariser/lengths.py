@@ -17,7 +17,7 @@ from caesar.views.charts import curves as view
 _HOW = {
     "max": (
         "The paper’s choice. Each word is a list of numbers, and a sentence takes the largest of "
-        "each. The sentence most like the question wins."
+        "each. The key sentence is the one whose list is most like the question’s."
     ),
     "mean": "The paper’s other way: a sentence takes the average of its words’ numbers.",
     "align": "Ours: each question word finds its closest word, and rare words count most.",
@@ -26,7 +26,7 @@ _HOW = {
 _SHORTER = ", since most SQuAD passages are shorter than that"
 _SQUAD = {
     "Training set": ("kept-train", "SQuAD’s training set", _SHORTER),
-    "Dev set": ("kept-dev", "SQuAD’s dev set", _SHORTER),
+    "Dev set": ("kept-dev", "SQuAD’s dev set, which is held out of training", _SHORTER),
     "Whole articles": ("kept-articles", "SQuAD’s dev articles, each as one text", ""),
 }
 
@@ -110,7 +110,7 @@ def costs(f1: Curves, time: Curves, key: str) -> None:
         how = f"F1 is the overlap of the answer with the right one, out of 100. {view.basis(f1)}"
         chart.show(view.chart(f1, "F1", ""), f"{key}-f1", "F1 against summary length", how)
     with right:
-        how = "CPU time for one question, from text to answer, when they are read in batches."
+        how = f"CPU time from text to answer, when questions come in batches. {view.basis(time)}"
         figure = view.chart(time, "Milliseconds a question", " ms")
         chart.show(figure, f"{key}-time", "Reading time against summary length", how)
     say.info(view.trade(f1, time))

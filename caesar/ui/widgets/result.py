@@ -8,7 +8,6 @@ import streamlit as st
 from caesar.reading import Array, Reading
 from caesar.ui.widgets import live, say
 from caesar.views import answer as answer_view
-from caesar.views import palette
 from caesar.views import passage as passage_view
 from caesar.views.passage import Mark, Offsets, Unit
 
@@ -21,8 +20,6 @@ def answer(reading: Reading, gold: Sequence[str] = ()) -> None:
 def passage(reading: Reading, key: str, gold: Offsets | None = None) -> None:
     """The marked passage under the question's words. Pointing at a word shows its attention."""
     marks = [m for m in passage_view.marks(reading, gold) if reading.is_cut or m.kind != "key"]
-    if reading.reply.kind == "none":  # so that a guess does not look like an answer
-        marks = [m._replace(colour=palette.NEUTRAL) if m.kind == "answer" else m for m in marks]
     parts = (
         passage_view.question(reading),
         passage_view.html(reading, marks),

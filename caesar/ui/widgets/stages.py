@@ -7,7 +7,7 @@ from caesar.ui.widgets import chart, live, mechanisms, say
 from caesar.views import answer, check, stage_links
 from caesar.views.charts import sentences, token_charts
 from caesar.views.charts.token_charts import GRIDS
-from caesar.views.passage import Offsets
+from caesar.views.passage import Offsets, answer_name
 from caesar.views.stage_links import Stage
 
 _SELECTORS = {
@@ -68,20 +68,24 @@ def _lead(reading: Reading, stage: Stage) -> str:
             "The question and the passage read each other, word against word. "
             if _both_ways(reading)
             else "This reader matches question and passage word against word, one way only. "
-        ) + "This shows where the model looked, not why it answered. The box is the answer."
+        ) + f"This shows where the model looked, not why it answered. {_box(reading)}."
     if stage == "check":
         return (
-            "The pointer must point somewhere, so a small transformer takes a second look. It "
-            "reads the question together with a few sentences, says whether they answer it, and "
-            "may prefer one of the pointer’s runners-up."
+            "The pointer must point somewhere, so a second network takes another look. It reads "
+            "the question together with a few sentences, says whether they answer it, and may "
+            "prefer one of the pointer’s runners-up."
         )
-    declined = " It must point somewhere, even when it holds that there is no answer."
+    declined = " It must point somewhere, even when the passage has no answer."
     return (
         "The model does not write an answer: it points at a span, a run of words in the passage. "
         "Each word has some probability of being the span’s first, or its last. "
         f"{answer.working(reading)}"
         f"{declined if reading.abstains else ''}"
     )
+
+
+def _box(reading: Reading) -> str:
+    return f"The box marks the {answer_name(reading)}"
 
 
 @st.fragment
@@ -126,7 +130,8 @@ def _pointer(reading: Reading, key: str, gold: Offsets | None) -> None:
         token_charts.pointer([reading], gold),
         f"{key}-ends",
         "Where the answer starts and ends",
-        "Starts rise above the line and ends hang below it. The box is the answer"
+        f"Starts rise above the line and ends hang below it. {_box(reading)}"
+        + " that the check preferred" * (reading.pointed != reading.answer)
         + (", and the dashed box is the gold answer." if gold else "."),
     )
     say.title(
@@ -140,15 +145,16 @@ def _check(reading: Reading, key: str, gold: Offsets | None) -> None:
     assert reading.check
     say.title(
         "What it read",
-        "The pointer’s sentences, the key sentence and, if there is room, others. The darker a "
-        "word, the likelier the check finds it to be part of the answer, if there is one.",
+        f"{check.extent(reading, reading.check)} The stronger a word’s colour, the likelier the "
+        "check finds it to be part of the answer, if there is one.",
     )
     st.html(check.excerpt(reading, reading.check))
     say.title(
         "What it weighed",
-        "Each stage’s own probability for the pointer’s best spans. The answer is the span that "
-        f"they prefer together. {answer.overruled(reading)}",
+        "Each stage’s own probability for the pointer’s best spans, and their joint vote, which "
+        f"picks the {answer_name(reading)}. {answer.overruled(reading)}",
     )
     st.html(check.candidates(reading, reading.check, gold))
-    say.title("What it decided about those sentences", check.decision(reading, reading.check))
+    decision = check.decision(reading, reading.check)
+    say.title("What it decided", f"Its own probability for each kind of reply. {decision}")
     st.html(check.verdicts(reading.check))

@@ -4,7 +4,7 @@ import math
 
 from plotly.graph_objects import Figure
 
-from caesar.analysis.curves import PAPER_KEPT, SEED, Curves
+from caesar.analysis.curves import PAPER_KEPT, Curves
 from caesar.analysis.retention import FIRST
 from caesar.data.records import counted
 from caesar.views import palette
@@ -76,22 +76,22 @@ def chart(
 
 def basis(curves: Curves) -> str:
     """What the curves were measured on."""
-    read = f", read by {curves.reader}" if curves.reader else ""
+    read = f", with the reader {curves.reader}" if curves.reader else ""
     if curves.questions == curves.out_of:
         return f"Measured on {counted(curves.questions, 'question')}{read}."
-    return f"A random {curves.questions:,} of {curves.out_of:,} questions (seed {SEED}){read}."
+    return f"A random {curves.questions:,} of {curves.out_of:,} questions{read}."
 
 
 def against_baseline(kept: Curves, reason: str = "") -> str:
     """What summarising gains over keeping the first N tokens. `reason` explains the latter."""
     baseline, pooled = (kept.at(selector, _PAPERS_LENGTH) for selector in (FIRST, "max"))
     best = max(kept.lines, key=lambda selector: (kept.at(selector, _SHORT), selector == FIRST))
-    rival = f"the best selector, {NAMES[best]}, keeps {kept.at(best, _SHORT):.1f}%"
+    rival = f"the best way, {NAMES[best]}, keeps {kept.at(best, _SHORT):.1f}%"
     return (
         f"The paper leaves out the simplest summary: keep the first N tokens. At the paper’s "
         f"{_PAPERS_LENGTH} tokens that alone keeps {baseline:.1f}% of the answers{reason}, and max "
         f"pooling keeps {pooled:.1f}%. At {_SHORT} tokens it keeps {kept.at(FIRST, _SHORT):.1f}%, "
-        f"and {'no selector does better' if best == FIRST else rival}."
+        f"and {'no other way does better' if best == FIRST else rival}."
     )
 
 

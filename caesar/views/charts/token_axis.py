@@ -59,7 +59,8 @@ class TokenAxis:
         """Boxes round the answer and the gold answer, the height of the y axis `panel`."""
         answer = reading.answer
         is_miss = gold and not metrics.exact_match(answer.text, [reading.passage[slice(*gold)]])
-        colour = palette.WRONG if is_miss else palette.ANSWER
+        guessed = palette.NEUTRAL if reading.abstains else palette.ANSWER
+        colour = palette.WRONG if is_miss else guessed
         boxes = [((answer.start, answer.end), colour, "solid", 0.5)]
         boxes += [(gold, palette.GOLD, "dash", 0.42)] if gold else []
         return [

@@ -12,5 +12,5 @@ def test_the_papers_figure_has_each_selector_the_baseline_and_the_papers_points(
 
 def test_a_sample_is_called_one():
     sample = curves.Curves([25], {}, 1000, 10570, "caesar")
-    assert view.basis(sample) == "A random 1,000 of 10,570 questions (seed 0), read by caesar."
+    assert view.basis(sample) == "A random 1,000 of 10,570 questions, with the reader caesar."
     assert view.basis(curves.Curves([25], {}, 1, 1)) == "Measured on 1 question."
