@@ -1,9 +1,8 @@
 """What-ifs: change one thing, run the model again, and keep both readings."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
@@ -14,7 +13,6 @@ from caesar.reading import Array, Reading
 from caesar.text import tokens as text
 
 _SHORT_SUMMARY = 40  # tokens
-_DELETIONS_AT_ONCE = 16
 
 
 @dataclass(frozen=True)
@@ -30,7 +28,7 @@ class Trial:
     def probabilities(self) -> tuple[float, float]:
         """The first answer's probability, before the change and after it."""
         answer = self.before.answer
-        return answer.probability, support(self.after, answer.start, answer.end).probability
+        return answer.probability, support(self.after, answer.start, answer.end)
 
     @property
     def outcome(self) -> Literal["held", "moved", "changed"]:
@@ -54,25 +52,16 @@ class Trial:
         return "whole" if intact and len(rows) == len(tokens) else "part"
 
 
-class Support(NamedTuple):
-    """What a reading gives to a span, and to its first and last tokens as start and end."""
-
-    probability: float = 0.0
-    start: float = 0.0
-    end: float = 0.0
-
-
-def support(reading: Reading, start: int, end: int) -> Support:
-    """For what was read between two offsets. All zeros if none of it was."""
-    rows = reading.rows_at(start, end)
+def support(reading: Reading, start: int, end: int) -> float:
+    """The probability of what was read between two offsets, as a span. 0 if none of it was."""
+    rows = [row for row in reading.rows_at(start, end) if reading.tokens[reading.window[row]].text]
     if not rows:
-        return Support()
-    first = float(reading.start_probabilities[rows[0]])
-    last = float(reading.end_probabilities[rows[-1]])
+        return 0.0
+    product = float(reading.start_probabilities[rows[0]] * reading.end_probabilities[rows[-1]])
     listed = {(s.start, s.end): s.probability for s in (reading.answer, *reading.alternatives)}
     span = reading.offsets(range(reading.window[rows[0]], reading.window[rows[-1]] + 1))
     # The product is only an estimate for a reader that scores whole spans, or that bars this one.
-    return Support(listed.get(span, min(first * last, *listed.values())), first, last)
+    return listed.get(span, min(product, *listed.values()))
 
 
 def short_length(reading: Reading) -> int:
@@ -102,15 +91,15 @@ def force_key_sentence(reader: Reader, reading: Reading, index: int) -> Trial:
 
 
 def delete_words(reader: Reader, reading: Reading, indexes: Collection[int]) -> Trial:
-    """`indexes` are into `reading.tokens`."""
-    tokens = [reading.tokens[index] for index in sorted(indexes)]
-    passage = reading.passage
-    for token in tokens:
-        passage = _blank(passage, token.start, token.end)
-    if text.is_blank(passage):
-        raise InputError("Every word is deleted, so there is nothing to read. Put one back.")
-    change = f"Deleted from the passage: {', '.join(f'“{token.word}”' for token in tokens)}."
-    return Trial(change, reading, reader.read(passage, reading.question, **_settings(reading)))
+    """`indexes` are into `reading.tokens`. The summary stays as it was, less those tokens."""
+
+    def quoted(some: Collection[int]) -> str:
+        return ", ".join(f"“{reading.tokens[index].word}”" for index in sorted(some))
+
+    change = f"Deleted from the passage: {quoted(indexes)}."
+    if unread := set(indexes) - set(reading.window):
+        change += f" The summariser had already left out {quoted(unread)}."
+    return Trial(change, reading, next(reader.without(reading, [indexes])))
 
 
 def reword(reader: Reader, reading: Reading, question: str) -> Trial:
@@ -123,7 +112,7 @@ def distract(reader: Reader, reading: Reading, sentence: str) -> Trial:
         raise InputError("The sentence to add is empty. Type a sentence.")
     after = reader.read(f"{reading.passage}\n\n{sentence}", reading.question, **_settings(reading))
     change = f"Added at the end of the passage: “{sentence}”"
-    if after.tokens[after.window[-1]].start < len(reading.passage):
+    if after.tokens[after.window[-1]].end <= len(reading.passage):
         change += " The summariser left it out, so the network never saw it."
     return Trial(change, reading, after)
 
@@ -147,43 +136,15 @@ def importance(
             f"This takes a reading for each token, and {len(reading.window):,} were read. Set a "
             "summary length under Settings, or use a shorter passage."
         )
-    rows, left = range(len(reading.window)), list[float]()
-    (whole,) = deletions(reader, reading, [None])
-    for first in rows[::_DELETIONS_AT_ONCE]:
-        some = rows[first : first + _DELETIONS_AT_ONCE]
-        left += [each.probability for each in deletions(reader, reading, some)]
-        advance(len(left))
-    return whole.probability - np.array(left, np.float32)
-
-
-def deletions(reader: Reader, reading: Reading, rows: Sequence[int | None]) -> list[Support]:
-    """The answer's support with each of these tokens of the window deleted by itself, or None.
-
-    Only the window is read again, so that the summariser cannot bring in other text.
-    """
-    source, places = _window_text(reading)
-    if len(places) == 1:  # with its one token deleted there would be nothing to read
-        return [Support(1.0, 1.0, 1.0) if row is None else Support() for row in rows]
-    answer = [places[row] for row in reading.answer_rows]
-    texts = (source if row is None else _blank(source, *places[row]) for row in rows)
-    pairs = [(each, reading.question) for each in texts]
-    readings = reader.read_many(pairs, summary_length=limits.WINDOW_TOKENS)
-    return [support(after, answer[0][0], answer[-1][1]) for after in readings]
-
-
-def _window_text(reading: Reading) -> tuple[str, list[tuple[int, int]]]:
-    """The words that were read, with one space for each gap, and each token's offsets in it."""
-    tokens = reading.window_tokens
-    source, places = tokens[0].word, [(0, len(tokens[0].word))]
-    for before, token in pairwise(tokens):
-        source += token.word if before.end == token.start else f" {token.word}"
-        places.append((len(source) - len(token.word), len(source)))
-    return source, places
-
-
-def _blank(source: str, start: int, end: int) -> str:
-    """Spaces are never tokens, so this deletes a word and moves no other."""
-    return source[:start] + " " * (end - start) + source[end:]
+    words = [index for index in reading.window if reading.tokens[index].text]
+    deletable = [index for index in reading.window if words != [index]]  # or nothing would be left
+    readings = reader.without(reading, [(), *((index,) for index in deletable)])
+    start, end = reading.answer.start, reading.answer.end
+    whole, left = support(next(readings), start, end), dict.fromkeys(reading.window, 0.0)
+    for done, (index, after) in enumerate(zip(deletable, readings, strict=True), 1):
+        left[index] = support(after, start, end)
+        advance(done)
+    return whole - np.array(list(left.values()), np.float32)
 
 
 def _settings(reading: Reading) -> Options:

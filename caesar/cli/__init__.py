@@ -17,6 +17,7 @@ from caesar.cli import (
     doctor,
     retention,
     serving,
+    teaching,
     training,
 )
 from caesar.cli.data_options import with_layout
@@ -30,7 +31,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (
-    *(serving.app, asking.ask, asking.readers),
+    *(serving.app, teaching.lesson, asking.ask, asking.readers),
     *(datasets.evaluate, datasets.score, datasets.download),
     *(analysing.analyse, behaviour.rewrite, behaviour.probe, retention.retention),
     *(training.train, training.vectors, training.rarity, doctor.doctor),

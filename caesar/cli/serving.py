@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from caesar.cli import common
+from caesar.cli import common, teaching
 from caesar.errors import InputError
 
 
@@ -38,6 +38,8 @@ def app(
         float | None,
         typer.Option(help="Delete a visitor's stored work this long after they last change it."),
     ] = None,
+    hide_answers: teaching.HideAnswersOption = False,
+    snapshots: teaching.SnapshotsOption = None,
 ) -> None:
     """Serve the app."""
     if vectors and not reader:
@@ -49,10 +51,12 @@ def app(
         raise InputError(f"{base_path!r} is not a path to serve under. Give one like /caesar.")
     from caesar.server import expiry
     from caesar.ui import readers, server
+    from caesar.ui.walkthrough import classroom
 
     if expire_hours is not None:
         os.environ[expiry.VARIABLE] = f"{expire_hours:g}"
     expiry.hours()  # a bad one is refused before the readers load
+    classroom.set_up(not hide_answers, snapshots)
     common.tell(readers.offer(reader or [], device, vectors))
     server.serve(host, port, base_path.strip("/"), framed)
 

@@ -1,11 +1,13 @@
 """The whole model in one strip, with the shapes of this input's tensors."""
 
 from caesar.lesson.scene import Scene
-from caesar.lesson.steps import ADDITIONS, STEPS, TRANSFORMER, WHAT_IF
+from caesar.lesson.steps import ADDITIONS, CHECK, LEARNING, STEPS, TRANSFORMER, WHAT_IF
 from caesar.views import markup
 
-Box = tuple[str, str, tuple[int, ...]]
+Box = tuple[str, str, tuple[int | str, ...]]
 """The paper's symbol, its superscript, and the shape."""
+
+_ENDINGS = {"Learning": LEARNING, "What if": (WHAT_IF,), "Newer": (ADDITIONS, CHECK, TRANSFORMER)}
 
 
 def html(scene: Scene, step: str) -> str:
@@ -21,13 +23,13 @@ def html(scene: Scene, step: str) -> str:
             {%- if reached and box[0] %}<i>{{ box[0] }}<sup>{{ box[1] }}</sup></i> {% endif %}
             {{- box[2] | join("×") }}</span></span>{% else %}<span class="through"></span>
           {%- endif %}{% endfor %}</button></li>{% endfor %}
-        <li class="endings"><div><span class="name">Then</span>{% for name in endings %}<button
-          data-click="{{ stages | length + loop.index0 }}"
-          {% if name == ending %}aria-current="step"{% endif %}>{{ endings[name] }}</button>
+        <li class="endings"><div>{% for label, steps in endings.items() %}<button
+          data-click="{{ order.index(steps[0]) }}"
+          {% if step in steps %}aria-current="step"{% endif %}>{{ label }}</button>
         {%- endfor %}</div></li></ol></nav>""",
         stages=stages(scene),
-        endings={WHAT_IF: "What if", ADDITIONS: "Newer"},
-        ending=ADDITIONS if step == TRANSFORMER else step,
+        endings=_ENDINGS,
+        order=list(STEPS),
         step=step,
         place=list(STEPS).index(step),
         lit=STEPS[step].touches or (step,),
@@ -62,5 +64,5 @@ def stages(scene: Scene) -> dict[str, tuple[str, list[Box | None]]]:
         "fusion": ("Fusion", [("U", "", shape["fused"])]),
         "start": ("Start", [("β", "start", reading.start_probabilities.shape)]),
         "end": ("End", [("β", "end", reading.end_probabilities.shape)]),
-        "span": ("Span", [("s, e", "", (2,))]),
+        "span": ("Span", [("", "", ("answer",))]),
     }

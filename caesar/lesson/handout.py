@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 from caesar.errors import InputError
-from caesar.lesson import diagram, panels
+from caesar.lesson import diagram, panels, steps
 from caesar.lesson.scene import Pick, Scene
 from caesar.lesson.script import Script
 from caesar.lesson.steps import STEPS
 from caesar.views import markup
 
-_TEMPLATE = Path(__file__).with_suffix(".html").read_text("utf-8")
 _LIVE = re.compile(r'\s+(data-click="-?\d+"|data-row="\d+"|role="button")')
 
 
@@ -24,13 +22,10 @@ def html(
     picks: Mapping[str, Pick],
 ) -> str:
     """`tried` is the HTML of each what-if that was tried on this text, and `picks` is by step."""
-    reading = scene.reading
-    first, last = scene.window.tokens[0], scene.window.tokens[-1]
-    return markup.render(
-        _TEMPLATE,
-        style=markup.stylesheet() + panels.stylesheet(),
-        reading=reading,
-        read=reading.passage[first.start : last.end],
+    body = markup.render(
+        panels.file("handout.html"),
+        reading=scene.reading,
+        read=panels.passage_read(scene),
         declined=panels.declined(scene),
         answers=answers,
         sections=[
@@ -38,13 +33,15 @@ def html(
             for step in script.path(short)
         ],
         tried=tried,
+        exercises=() if short else script.exercises,
     )
+    return panels.document(f"How CAESAR reads: {scene.question}", body)
 
 
 def _section(
     script: Script, scene: Scene, step: str, short: bool, answers: bool, picks: Mapping[str, Pick]
 ) -> str:
-    shown = STEPS[step].exhibit(scene, picks.get(step, Pick()))
+    shown = STEPS[step].exhibit(scene, picks.get(steps.owner(step), Pick()))
     try:
         words = script.words(step, shown.facts)
     except InputError as error:  # a download has no page on which to report it
@@ -53,6 +50,6 @@ def _section(
         diagram.html(scene, step),
         panels.explanation(words, recap=short),
         panels.exhibit(shown),
-        panels.question(words, "shown" if answers else "blank"),
+        panels.question(words, "shown" if answers else "lines"),
     )
     return _LIVE.sub("", "".join(live)).replace("<button", "<button disabled")

@@ -2,6 +2,7 @@
 
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 from caesar.lesson import steps
 from caesar.lesson.exhibits import pictures
@@ -10,10 +11,29 @@ from caesar.lesson.script import Words
 from caesar.views import markup
 from caesar.views.answer import NOT_SAID
 
+Answer = Literal["folded", "shown", "lines", "none"]
+"""What follows a question: its answer behind a click or in view, lines to write on, or nothing."""
+
 
 @cache
+def file(name: str) -> str:
+    """A style sheet, a script or a template of the lesson's."""
+    return Path(__file__).with_name(name).read_text("utf-8")
+
+
 def stylesheet() -> str:
-    return Path(__file__).with_name("lesson.css").read_text("utf-8")
+    return file("lesson.css") + file("learning.css") + file("worksheet.css")
+
+
+def document(title: str, body: str) -> str:
+    """A file to print or hand in, with no script and nothing to fetch."""
+    style = markup.stylesheet() + stylesheet()
+    return markup.render(file("document.html"), title=title, style=style, body=body)
+
+
+def passage_read(scene: Scene) -> str:
+    tokens = scene.window.tokens
+    return scene.reading.passage[tokens[0].start : tokens[-1].end]
 
 
 def declined(scene: Scene) -> str:
@@ -41,14 +61,13 @@ def explanation(words: Words, recap: bool) -> str:
     )
 
 
-def question(words: Words, answer: str) -> str:
-    """`answer` is `hidden` behind a click, `shown`, or `blank` lines to write on."""
+def question(words: Words, answer: Answer) -> str:
     return markup.render(
         """<div class="class-question"><div class="eyebrow">For the class</div>
-        {{ words.question | safe }}{% if answer == "hidden" %}<details><summary>Show the answer
+        {{ words.question | safe }}{% if answer == "folded" %}<details><summary>Show the answer
           </summary>{{ words.answer | safe }}</details>
         {%- elif answer == "shown" %}<div class="given">{{ words.answer | safe }}</div>
-        {%- else %}<div class="ruled-lines"></div>{% endif %}</div>""",
+        {%- elif answer == "lines" %}<div class="ruled-lines"></div>{% endif %}</div>""",
         words=words,
         answer=answer,
     )
@@ -56,10 +75,13 @@ def question(words: Words, answer: str) -> str:
 
 def exhibit(shown: Exhibit) -> str:
     picture = f'<div class="picture card">{"".join(shown.picture)}</div>' if shown.picture else ""
+    worked = "".join(map(pictures.worked, shown.sums))
+    if any(each.frame is not None for each in shown.sums):
+        worked = f'<div class="frames">{worked}</div>'
+    heading = '<div class="eyebrow">Worked out</div>' * bool(worked)
     return (
         f'<div class="exhibit">{picture}'
-        f'<div class="sums" aria-live="polite"><div class="eyebrow">Worked out</div>'
-        f"{''.join(map(pictures.worked, shown.sums))}</div></div>"
+        f'<div class="sums" aria-live="polite">{shown.aside}{heading}{worked}</div></div>'
     )
 
 

@@ -1,17 +1,23 @@
 """What a lesson is about, what the class has picked in a picture, and what a step then shows."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from caesar import limits
 from caesar.analysis import interventions
+from caesar.errors import InputError
 from caesar.lesson.exhibits.sums import Sum
 from caesar.reader import checkpoint
+from caesar.reader.backend import Job
+from caesar.reader.document import Document
 from caesar.reader.reader import Reader
+from caesar.reader.snapshots import SHIPPED
 from caesar.reading import Array, Reading
 
 PAPER = "caesar"
@@ -33,6 +39,8 @@ class Scene:
     """The reader whose additions to the paper's model that step explains."""
     transformer: str | None = None
     """The name of the one for the last step, if the server has any."""
+    snapshots: Path = SHIPPED
+    """Of the run that the steps on learning show."""
 
     @property
     def reader(self) -> Reader:
@@ -54,8 +62,13 @@ class Scene:
         return interventions.flatten(self.reader, self.reading)
 
     @cached_property
-    def with_and_without_match(self) -> list[interventions.Support]:
-        return interventions.deletions(self.reader, self.reading, [None, self.match])
+    def job(self) -> Job:
+        """What the network was given for `reading`."""
+        return self.reader.job(self.reading)
+
+    @property
+    def document(self) -> Document:
+        return self.job.passage
 
     @cached_property
     def improved(self) -> Reading:
@@ -123,6 +136,17 @@ class Scene:
             window=tuple(range(len(reading.window))),
         )
 
+    def find(self, answer: str) -> "Pick":
+        """Marks the first place where the network read these words, as whole tokens."""
+        words = r"\s+".join(map(re.escape, answer.split()))
+        for found in re.finditer(rf"(?<!\w){words}(?!\w)", self.passage, re.IGNORECASE):
+            rows = self.reading.rows_at(*found.span())
+            if words and rows and len(rows) == len(self.reading.tokens_at(*found.span())):
+                return Pick(rows[0], rows[-1])
+        is_cut = len(self.words) < len(self.reading.tokens)
+        where = "the part of the passage that the model read" if is_cut else "the passage"
+        raise InputError(f"The answer {answer[:60]!r} is not in {where}. Copy it from there.")
+
 
 class Pick(NamedTuple):
     """A row and a column of a step's picture. None leaves the choice to the step."""
@@ -142,6 +166,19 @@ class Pick(NamedTuple):
         row, column = divmod(-1 - click, _COLUMNS)
         return Pick(row - 1 if row else self.row, column)
 
+    def marked(self, click: int) -> "Pick":
+        """For a span, whose first row is `row` and last `column`: one click, and then another."""
+        if self.row is None or self.column is not None:
+            return Pick(max(click, 0))
+        return Pick(*sorted((self.row, max(click, 0))))
+
+    def span(self, rows: int, default: range) -> range:
+        """The rows that were `marked`, or `default` if they are not all among so many."""
+        first, last = self.row, self.row if self.column is None else self.column
+        if first is None or last is None or not first <= last < rows:
+            return default
+        return range(first, last + 1)
+
     def within(self, shape: Sequence[int], row: int, column: int = 0) -> tuple[int, int]:
         """The pick, with the given defaults for what is missing or outside `shape`."""
         return (
@@ -149,10 +186,22 @@ class Pick(NamedTuple):
             self.column if self.column is not None and self.column < shape[1] else column,
         )
 
+    def __str__(self) -> str:
+        """As a link has it: "12", ",3", "12,3", or nothing."""
+        return ",".join("" if each is None else str(each) for each in self).rstrip(",")
+
+    @staticmethod
+    def parse(text: str) -> "Pick":
+        """What `str` wrote. Anything else picks nothing."""
+        found = re.fullmatch(r"([0-9]{1,6})?(?:,([0-9]{1,6}))?", text)
+        return Pick(*(int(each) if each else None for each in found.groups())) if found else Pick()
+
 
 class Exhibit(NamedTuple):
     facts: Mapping[str, object]
-    """What the step's words may quote. They do not depend on the pick."""
+    """What the step's words may quote."""
     picture: Sequence[str]
     """Pieces of HTML, from the top down."""
     sums: Sequence[Sum]
+    aside: str = ""
+    """HTML that stands beside the picture, above the sums."""

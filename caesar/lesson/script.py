@@ -14,7 +14,7 @@ from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 
 from caesar.errors import InputError
-from caesar.lesson.steps import STEPS, TRANSFORMER
+from caesar.lesson.steps import CHECK, LEARNING, STEPS, TRANSFORMER
 from caesar.paths import ASSETS
 from caesar.system import files
 
@@ -22,7 +22,8 @@ SHIPPED = ASSETS / "lesson.toml"
 
 _VERSION = 1
 _NEEDED = ("title", "text", "equations", "question", "answer")
-_WORDLESS = dict.fromkeys(_NEEDED, "") | {"title": "A transformer", "equations": []}
+_OPTIONAL = (*LEARNING, CHECK, TRANSFORMER, "exercises")
+"""A teacher's file may be older than these parts, and then has the shipped words for them."""
 _INLINE_MATHS = re.compile(r"\$(?!\s)([^$]+)(?<!\s)\$(?!\d)([.,:;?]?)")
 _PRIME = re.compile(r"(?<=\b[A-Za-z])'(?![a-z])")
 _LETTER = re.compile(r"<mi>(?=([A-Za-z]|&#x003[B-C]\w;)</mi>)")
@@ -47,11 +48,21 @@ class Words(NamedTuple):
     answer: str
 
 
+class Exercise(NamedTuple):
+    name: str
+    title: str
+    task: str
+    """As HTML, as is `good`."""
+    good: str
+    """What a good answer holds."""
+
+
 @dataclass(frozen=True)
 class Script:
     name: str
     short_path: list[str]
     steps: Mapping[str, Mapping[str, Any]]
+    exercises: list[Exercise]
 
     def title(self, step: str) -> str:
         return str(self.steps[step]["title"])
@@ -96,13 +107,32 @@ def _parse(data: bytes, name: str) -> Script:
     path = steps.pop("short_path", None)
     if not (path and _is_strings(path) and set(path) <= set(STEPS)):
         raise _fault(name, f"short_path must be a list of steps, from {', '.join(STEPS)}")
+    if missing := [part for part in _OPTIONAL if part not in steps]:
+        shipped = tomllib.loads(SHIPPED.read_text("utf-8"))
+        steps |= {part: shipped.get(part) for part in missing}
+    exercises = _exercises(steps.pop("exercises"), name)
     if unknown := steps.keys() - STEPS.keys():
         raise _fault(name, f"there is no step [{min(unknown)}]. The steps are {', '.join(STEPS)}")
-    steps.setdefault(TRANSFORMER, _WORDLESS)  # a teacher's file may be older than this step
     for step in STEPS:
         if problem := _problem(steps.get(step)):
             raise _fault(name, f"[{step}] {problem}")
-    return Script(name, list(dict.fromkeys(path)), steps)
+    return Script(name, list(dict.fromkeys(path)), steps, exercises)
+
+
+def _exercises(written: object, name: str) -> list[Exercise]:
+    if not isinstance(written, dict):
+        raise _fault(name, "each exercise must have a heading such as [exercises.my-name]")
+    found = []
+    for key, parts in written.items():
+        is_whole = isinstance(parts, dict) and parts.keys() == {"title", "task", "good"}
+        if not (is_whole and _is_strings(list(parts.values()))):
+            raise _fault(name, f"[exercises.{key}] needs title, task and good, in quotation marks")
+        try:
+            task, good = (_prose(parts[field], {}) for field in ("task", "good"))
+        except InputError as error:
+            raise _fault(name, f"[exercises.{key}] {error}") from error
+        found.append(Exercise(key, parts["title"], task, good))
+    return found
 
 
 def _problem(written: object) -> str | None:
@@ -130,7 +160,12 @@ def _prose(written: str, facts: Mapping[str, object]) -> str:
         filled = template.render(facts)
     except (jinja2.TemplateError, TypeError, ValueError, ArithmeticError) as error:
         raise InputError(f"has a mistake in its braces: {str(error).rstrip('.')}") from error
-    return _MARKDOWN.render(_INLINE_MATHS.sub(_inline, filled))
+    return _rendered(filled)
+
+
+@lru_cache(maxsize=256)
+def _rendered(markdown: str) -> str:
+    return str(_MARKDOWN.render(_INLINE_MATHS.sub(_inline, markdown)))
 
 
 def _inline(match: re.Match[str]) -> str:
@@ -158,4 +193,4 @@ def _maths(latex: str, display: str) -> str:
 
 
 def _fault(name: str, problem: str) -> InputError:
-    return InputError(f"In {name}, {problem}. Mend the file and reload this page.")
+    return InputError(f"In {name}, {problem}. Mend the file and try again.")

@@ -7,11 +7,21 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from caesar.lesson.exhibits import attending, endings, inputs, pointing, transformer
+from caesar.lesson.exhibits import (
+    attending,
+    check,
+    endings,
+    inputs,
+    learning,
+    pointing,
+    transformer,
+)
 from caesar.lesson.scene import Exhibit, Pick, Scene
 from caesar.views import markup
 
-WHAT_IF, TRANSFORMER = "what-if", "transformer"
+LOSS, WHAT_IF, CHECK, TRANSFORMER = "loss", "what-if", "check", "transformer"
+LEARNING = (LOSS, "training", "gradient")
+"""These share one pick: the right answer, which the class marks in the first."""
 ADDITIONS = "caesar-plus"
 """Links and teachers' lesson files know that step by this name, whatever the default."""
 
@@ -43,6 +53,8 @@ def _pointer(*stressed: str) -> tuple[Quotation, ...]:
     return Quotation(f"{module}.forward", stressed), Quotation(f"{module}.point")
 
 
+_LEARNED = ("encoder", "fusion", "start", "end")
+
 STEPS = {
     "tokens": Step(inputs.tokens, (Quotation("caesar.text.tokens:split"),)),
     "vectors": Step(inputs.vectors, (Quotation("caesar.words.vectors:Vectors.directions"),)),
@@ -66,11 +78,30 @@ STEPS = {
     "span": Step(
         pointing.span, (Quotation("caesar.model.spans:best_spans", ("scores =", "best =")),)
     ),
+    LOSS: Step(
+        learning.loss,
+        (
+            Quotation(
+                "caesar.model.network:Network.loss", ("places = output.start", "return -places")
+            ),
+        ),
+        touches=("start", "end", "span"),
+    ),
+    "training": Step(
+        learning.training,
+        (Quotation("caesar.training.loop:follow", ("loss =", "(loss.sum()", "optimiser.update")),),
+        touches=_LEARNED,
+    ),
+    "gradient": Step(
+        learning.gradient,
+        (Quotation("caesar.lesson.learner:descend", ("loss.backward", "weight -=")),),
+        touches=_LEARNED,
+    ),
     WHAT_IF: Step(
         endings.what_if,
         (
             _coattend("if batch.flatten", "affinity ="),
-            Quotation("caesar.analysis.interventions:deletions", ("pairs =", "readings =")),
+            Quotation("caesar.analysis.interventions:importance", ("readings =", "return")),
         ),
         touches=("tokens", "summariser", "softmaxes"),
     ),
@@ -85,6 +116,11 @@ STEPS = {
         ),
         touches=("vectors", "summariser", "encoder", "affinity", "fusion", "start"),
     ),
+    CHECK: Step(
+        check.exhibit,
+        (Quotation("caesar.reader.judge:_check", ("votes =",)),),
+        touches=("span",),
+    ),
     TRANSFORMER: Step(
         transformer.exhibit,
         (
@@ -96,6 +132,11 @@ STEPS = {
         touches=("tokens", "affinity", "softmaxes", "start", "end", "span"),
     ),
 }
+
+
+def owner(step: str) -> str:
+    """The step whose pick this one shows."""
+    return LOSS if step in LEARNING else step
 
 
 @cache

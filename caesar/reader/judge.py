@@ -19,7 +19,7 @@ VERSION = 1
 
 _ALTERNATIVES = 9
 _WORTH_CHECKING = 0.02  # the pointer's probability for a span whose sentence the check must read
-_CHECK_VOTE = 0.55  # the check's weight in the geometric mean of the two stages' probabilities
+CHECK_VOTE = 0.55  # the check's weight in the geometric mean of the two stages' probabilities
 _CLOSE = 0.5  # a rival has at least this much of the answer's support
 _SHORTEST_SENTENCE = 5  # tokens. Fewer leave a model nothing to choose between.
 
@@ -140,7 +140,7 @@ def _check(
             own = float(seen.start[place[span.first]] * seen.end[place[span.last]]) + 1e-12
             checked[words.start, words.end] = checked.get((words.start, words.end), 0.0) + own
     read = [(s, checked[s.start, s.end]) for s in pointed if (s.start, s.end) in checked]
-    votes = [(s.probability + 1e-12) ** (1 - _CHECK_VOTE) * own**_CHECK_VOTE for s, own in read]
+    votes = [(s.probability + 1e-12) ** (1 - CHECK_VOTE) * own**CHECK_VOTE for s, own in read]
     candidates = sorted(
         (Candidate(*each, vote / sum(votes)) for each, vote in zip(read, votes, strict=True)),
         key=lambda candidate: -candidate.share,

@@ -2,7 +2,7 @@
 
 import hashlib
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from numbers import Integral
@@ -13,7 +13,17 @@ import numpy as np
 
 from caesar import limits
 from caesar.errors import InputError
-from caesar.reader import checkpoint, judge, loading, notices, rows, second_look, summariser, typos
+from caesar.reader import (
+    checkpoint,
+    deleting,
+    judge,
+    loading,
+    notices,
+    rows,
+    second_look,
+    summariser,
+    typos,
+)
 from caesar.reader.backend import Backend, Job, Result
 from caesar.reader.checkpoint import Card
 from caesar.reader.document import Document
@@ -24,6 +34,7 @@ from caesar.words.lexicon import Lexicon
 
 _PAIRS_AT_ONCE = 256
 _PASSAGES_AT_ONCE = 48  # fewer than a backend keeps the vectors of, since the check needs them too
+_DELETIONS_AT_ONCE = 16
 _LOADING = threading.Lock()
 
 
@@ -149,10 +160,30 @@ class Reader:
         """For each row of a reading, how sharply its answer's probability moves with that word."""
         if not self.info.gradients:
             raise InputError(f"{self.name} gives no gradients. Use an hf: reader.")
+        answer = reading.answer_rows
+        return self._backend.gradients(self.job(reading), answer[0], answer[-1])
+
+    def job(self, reading: Reading) -> Job:
+        """What the backend was given for one of this reader's readings."""
         passage = Document.passage(reading.passage, self.lexicon)
         question = Document.question(reading.question, self.lexicon)
-        job, answer = Job(passage, question, np.array(reading.window)), reading.answer_rows
-        return self._backend.gradients(job, answer[0], answer[-1])
+        if self.info.word_vectors:
+            question = typos.mend(question, passage, self.lexicon)
+        return Job(passage, question, np.array(reading.window))
+
+    def without(self, reading: Reading, deletions: Sequence[Collection[int]]) -> Iterator[Reading]:
+        """`reading` again, for each set of its tokens left out. No other token comes or goes."""
+        whole, question, _ = self.job(reading)
+        settings = _Settings(reading.selector, reading.summary_length, None, False, False)
+        for first in range(0, len(deletions), _DELETIONS_AT_ONCE):
+            summaries = []
+            for deleted in deletions[first : first + _DELETIONS_AT_ONCE]:
+                passage, window, key = deleting.without(whole, reading, deleted)
+                summary = self._summarise(passage, question, settings._replace(key=key))
+                summaries.append(summary._replace(job=Job(passage, question, window)))
+            yield from (
+                self._reading(*each, settings) for each in self._judged(summaries, settings)
+            )
 
     def _settings(self, options: Options) -> _Settings:
         if unknown := options.keys() - Options.__annotations__.keys():
@@ -180,12 +211,17 @@ class Reader:
         self, numbered: Iterable[tuple[int | None, object]], settings: _Settings
     ) -> Iterator[tuple[_Summary, Result, Judgement]]:
         for summaries in self._batches(numbered, settings):
-            results = list(self._results(summaries, settings))
-            cases = [
-                Case(each.job, each.alignment, each.key, result)
-                for each, result in zip(summaries, results, strict=True)
-            ]
-            yield from zip(summaries, results, judge.judge(self._backend, cases), strict=True)
+            yield from self._judged(summaries, settings)
+
+    def _judged(
+        self, summaries: Sequence[_Summary], settings: _Settings
+    ) -> Iterator[tuple[_Summary, Result, Judgement]]:
+        results = list(self._results(summaries, settings))
+        cases = [
+            Case(each.job, each.alignment, each.key, result)
+            for each, result in zip(summaries, results, strict=True)
+        ]
+        return zip(summaries, results, judge.judge(self._backend, cases), strict=True)
 
     def _batches(
         self, numbered: Iterable[tuple[int | None, object]], settings: _Settings

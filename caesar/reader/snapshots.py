@@ -1,7 +1,7 @@
 """The weights of one network at several moments of its training, with its learning curve."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -45,13 +45,15 @@ class Snapshots:
         network.load_state_dict(self.weights[step])
         return network.eval()
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, is_result: bool = True) -> None:
+        """A result moves an earlier file aside. A run's progress just replaces it."""
         header = {
             "config": asdict(self.config),
             **{name: getattr(self, name) for name in ("fingerprints", "recipe", "data", "curve")},
         }
         parts = self.weights.items()
-        _FILE.save(path, header, {f"{n}/{name}": w for n, at in parts for name, w in at.items()})
+        tensors = {f"{n}/{name}": w for n, at in parts for name, w in at.items()}
+        replace(_FILE, is_result=is_result).save(path, header, tensors)
 
 
 def load(path: Path, fingerprints: Fingerprints) -> Snapshots:

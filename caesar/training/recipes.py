@@ -46,7 +46,7 @@ class Recipe:
     warm_start: str = ""
     """A reader that lends its weights to the parts that it shares with this one."""
     head_start: bool = True
-    """`caesar` only: begin with like words already matched. Otherwise its attention is noise."""
+    """`caesar` only: begin with like words already matched. Otherwise only faintly so."""
 
     passes: str = ""
     """How much of each set of questions is in an epoch, such as `0.25,2`. Otherwise 1 of each."""

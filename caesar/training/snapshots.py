@@ -95,7 +95,7 @@ class Recorder:
         if any(last < due <= step for due in self._kept):
             weights = self._network.state_dict().items()
             taken.weights[step] = {name: w.to("cpu", torch.float16) for name, w in weights}
-        taken.save(self._unfinished)
+        taken.save(self._unfinished, is_result=False)
 
     @torch.no_grad()
     def _measure(self, step: int) -> Measure:

@@ -36,3 +36,8 @@ def stylesheet() -> str:
     shared = Path(__file__).with_name("style.css")
     sheets = [shared, *sorted(set(shared.parent.rglob("*.css")) - {shared})]
     return palette.css_variables() + "".join(sheet.read_text("utf-8") for sheet in sheets)
+
+
+def script() -> str:
+    """The JavaScript module that makes this HTML answer to the pointer and the keyboard."""
+    return Path(__file__).with_name("live.js").read_text("utf-8")

@@ -8,6 +8,7 @@ from caesar.views import answer, markup
 
 _AROUND = 7  # tokens on each side of an answer
 _WORDS_LISTED = 4
+_REPLIES = {"quote": "a quotation", "yes": "yes", "no": "no"}
 
 
 def before_and_after(trial: Trial) -> str:
@@ -16,8 +17,9 @@ def before_and_after(trial: Trial) -> str:
         <div class="sides">{% for name, reading in sides.items() %}<div class="side">
           <div class="eyebrow">{{ name }}</div>{{ answer.quotation(reading, true) | safe }}
           {{ answer.excerpt(reading, range(reading.tokens | length), around) | safe }}
-          <p class="note">Probability {{ reading.answer.probability | percent }}.
-            {{ answer.verdict(reading) }}.</p>
+          <p class="note">Its own probability: {{ reading.answer.probability | percent }}.
+            {%- if reading.info.calibrated and not reading.doubtful %} Measured chance of being
+            right: {{ reading.reply.chance | percent }}.{% endif %}</p>
         </div>{% endfor %}</div>
         <p class="conclusion"><b>{{ headline }}</b> {{ figures }}</p></div>""",
         trial=trial,
@@ -33,14 +35,19 @@ def _headline(trial: Trial) -> str:
     outcome = (
         "moved to the same words in another place" if trial.outcome == "moved" else trial.outcome
     )
-    match trial.before.abstains, trial.after.abstains:
-        case False, False:
+    match trial.before.reply.kind, trial.after.reply.kind:
+        case "quote", "quote":
             return f"The answer {outcome}."
-        case False, True:
+        case "none", "none":
+            return f"It still finds no answer, and its best guess {outcome}."
+        case _, "none":
             return "It no longer finds an answer."
-        case True, False:
+        case "none", _:
             return "It now finds an answer."
-    return f"It still finds no answer, and its best guess {outcome}."
+        case before, after if before == after:
+            return f"It still says {after}, and the quotation behind that {outcome}."
+    before, after = (_REPLIES[each.reply.kind] for each in (trial.before, trial.after))
+    return f"The reply changed from {before} to {after}."
 
 
 def _figures(trial: Trial) -> str:
@@ -108,10 +115,12 @@ def _outside_answer(reading: Reading) -> list[int]:
 
 
 def _mentions(reading: Reading) -> list[str]:
-    """A name of its own for each row: a word that is repeated is "the (2 of 5)"."""
+    """A name for each row. A mark or a repeated word is told apart by the word before it."""
     words = [token.word for token in reading.window_tokens]
-    total, seen, names = Counter(map(str.casefold, words)), Counter[str](), []
-    for word in words:
-        seen[folded := word.casefold()] += 1
-        names.append(f"{word} ({seen[folded]} of {total[folded]})" if total[folded] > 1 else word)
-    return names
+    total = Counter(map(str.casefold, words))
+    return [
+        word
+        if total[word.casefold()] == 1 and any(map(str.isalnum, word))
+        else f"“{word}” {f'after “{words[row - 1]}”' if row else 'at the start'}"
+        for row, word in enumerate(words)
+    ]

@@ -102,11 +102,16 @@ class Vectors:
         direction = self.directions(np.array([row]))[0]
         # Undecoded codes give nearly the cosine for the whole table; a shortlist is then decoded.
         parts = np.einsum("sew,sw->se", self.codebooks, direction.reshape(len(self.codebooks), -1))
-        rough = sum(part[codes] for part, codes in zip(parts, self.codes.T, strict=True))
+        rough = sum(part.take(codes) for part, codes in zip(parts, self._by_part, strict=True))
         shortlist = np.argsort(-rough)[: 10 * count + 1]
         shortlist = shortlist[shortlist != row]
         cosines = self.directions(shortlist) @ direction
         return [(self.words[shortlist[i]], float(cosines[i])) for i in np.argsort(-cosines)[:count]]
+
+    @cached_property
+    def _by_part(self) -> NDArray[np.uint8]:
+        """The codes with each part's side by side, where they are several times quicker to scan."""
+        return np.ascontiguousarray(self.codes.T)
 
 
 @lru_cache(maxsize=2)

@@ -84,17 +84,32 @@ def test_importance_is_the_fall_when_each_word_is_deleted_alone(reader, reading)
         assert falls[index] == pytest.approx(before - after, abs=1e-4)
 
 
-def test_importance_reads_only_the_window_even_when_it_has_gaps(reader):
-    gulls = "Gulls circle the pier. " * 6
-    cut = reader.read(f"Oda built it. {gulls}The mill is old. {gulls}", QUESTION, summary_length=22)
-    assert cut.window[-1] - cut.window[0] >= len(cut.window)
-    row = [cut.tokens[index].text for index in cut.window].index("built")
-    rest = " ".join(cut.tokens[index].text for index in cut.window if index != cut.window[row])
-    whole, after = cut.answer, reader.read(rest, QUESTION)
-    start = rest.index(whole.text)
-    left = interventions.support(after, start, start + len(whole.text)).probability
-    fall = interventions.importance(reader, cut)[row]
-    assert fall == pytest.approx(whole.probability - left, abs=1e-4)
+@pytest.mark.parametrize("name", ["caesar", checkpoint.DEFAULT])
+@pytest.mark.parametrize("gulls", [6, 600])
+def test_deleting_and_importance_agree_on_a_summary_and_bring_in_no_other_text(name, gulls):
+    reader, filler = Reader.load(name, "cpu"), "Gulls circle the pier. " * gulls
+    cut = reader.read(
+        f"Oda built it. {filler}The mill is old. {filler}", QUESTION, summary_length=14
+    )
+    falls = interventions.importance(reader, cut)
+    for row in (0, 1, 7, 13):
+        trial = interventions.delete_words(reader, cut, [cut.window[row]])
+        assert trial.after.window_tokens == cut.window_tokens[:row] + cut.window_tokens[row + 1 :]
+        before, after = trial.probabilities
+        assert falls[row] == pytest.approx(before - after, abs=1e-4 if gulls < 100 else 0.05)
+
+
+def test_a_deleted_stop_does_not_come_back(paper_reader):
+    reading = paper_reader.read("Oda built the mill.\n\nPer sold it.", QUESTION)
+    after = interventions.delete_words(paper_reader, reading, [4, 8]).after
+    assert " ".join(token.word for token in after.tokens) == "Oda built the mill Per sold it"
+
+
+def test_deleting_a_word_that_was_not_read_changes_nothing_and_says_why(paper_reader):
+    short = paper_reader.read(PASSAGE, QUESTION, summary_length=8)
+    trial = interventions.delete_words(paper_reader, short, [len(short.tokens) - 2])
+    assert trial.change.endswith("The summariser had already left out “flood”.")
+    assert trial.probabilities[1] == pytest.approx(trial.probabilities[0], abs=1e-5)
 
 
 def test_an_experiment_that_leaves_nothing_to_read_is_refused(reader, reading):

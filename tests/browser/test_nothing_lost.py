@@ -119,7 +119,7 @@ def test_going_back_never_swaps_the_text_for_the_example(visit):
     expect(page).to_have_title("Read · CAESAR")
 
 
-def test_the_handout_has_every_deletion_and_a_remote_works_from_a_box(visit, tmp_path):
+def test_the_handout_has_the_last_deletion_and_a_remote_works_from_a_box(visit, tmp_path):
     page = visit("/walkthrough", passage=STORY, question=QUESTIONS[0], step="what-if")
     for word, deleted in (("ferry", "“ferry”"), ("ferry", None), ("lamp", "“lamp”")):
         page.locator(".passage .word", has_text=word).click()
@@ -133,12 +133,13 @@ def test_the_handout_has_every_deletion_and_a_remote_works_from_a_box(visit, tmp
     page.get_by_text("Distract", exact=True).click()
     expect(page.locator(".change")).to_contain_text("Per built the inn.")
 
-    page.get_by_role("button", name="Handout").click()
+    page.get_by_role("button", name="Download").first.click()
+    page.get_by_text("With the answers").click()
     with page.expect_download() as download:
-        page.get_by_role("button", name="With the answers").click()
+        page.get_by_role("button", name="Handout").click()
     download.value.save_as(file := tmp_path / "handout.html")
     page.goto(file.as_uri())
-    expect(page.locator(".change")).to_contain_text(["“ferry”", "“lamp”", "Per built the inn."])
+    expect(page.locator(".change")).to_contain_text(["“lamp”", "Per built the inn."])
 
     # Printed, a page ends in a gap no taller than the next block that must not be split.
     page.emulate_media(media="print")

@@ -36,11 +36,23 @@ def test_the_text_stays_text(written, scenes):
     assert scene.passage in unescape(html) and scene.question in unescape(html)
 
 
-def test_the_latest_experiments_are_kept_once_each_by_their_text():
-    book = experiments.Experiments()
-    for number in [*range(experiments.KEPT + 1), 5]:
-        book.add("passage", "question", str(number))
-    book.add("passage", "another question", "other")
-    assert book.tried_on("passage", "question") == [
-        str(number) for number in range(2, experiments.KEPT + 1)
-    ]
+def test_the_question_is_about_the_pair_that_was_picked(written, scene):
+    html = made(written, scene, True, picks={"softmaxes": Pick(5, 0)})
+    assert re.search(r"“Who” gives \S+ of its attention to the passage’s “river”", html)
+
+
+def test_only_the_teachers_copy_says_what_a_good_answer_to_an_exercise_is(written, scene):
+    exercise = written.exercises[0]
+    assert exercise.good in made(written, scene, answers=True)
+    assert exercise.task in (html := made(written, scene)) and exercise.good not in html
+
+
+def test_the_latest_experiments_are_kept_and_a_series_of_clicks_is_one():
+    book, text = experiments.Experiments(), ("passage", "question")
+    for number in range(experiments.KEPT):
+        book.add(text, number, "", str(number))
+    book.add(text, 99, "", "again")
+    book.add(("passage", "another question"), 0, "", "other")
+    book.on(text)[0].is_wanted = False
+    book.forget(text, 2)
+    assert book.tried_on(*text) == [*map(str, range(3, 99)), "again"]

@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 
@@ -35,6 +36,7 @@ def test_an_edit_shows_however_the_file_was_saved(edited, encoding):
         ('title = "Tokens"', 'title = "Tokens', r"line \d+.*Check the quotation marks"),
         ("version = 1", "version = 2", "must be version = 1"),
         ('["affinity",', '["afinity",', "short_path must be a list of steps"),
+        ('title = "Break it twice"', "", r"\[exercises.break\] needs title, task and good"),
         ("[vectors]", "[vector]", r"there is no step \[vector\]"),
         ('title = "Tokens"', "", r"\[tokens\] has no title"),
         ('title = "Tokens"', 'titel = "Tokens"', "cannot have 'titel'"),
@@ -67,3 +69,12 @@ def test_the_manual_lists_each_steps_facts(scene):
     for name, step in STEPS.items():
         row = re.search(rf"^\| `{name}` \|(.*)", manual, re.MULTILINE)[1]
         assert re.findall(r"`(\w+)`", row) == list(step.exhibit(scene, Pick()).facts)
+
+
+def test_a_teachers_file_from_before_the_steps_on_learning_still_opens(scene, written):
+    older = script.load(Path(__file__).parents[1] / "fixtures" / "lesson-v1.toml")
+    assert older.exercises == written.exercises
+    for name, step in STEPS.items():
+        assert older.words(name, step.exhibit(scene, Pick(1, 1)).facts).text
+    fusion = older.words("fusion", STEPS["fusion"].exhibit(scene, Pick(1, 1)).facts)
+    assert f"The answer begins at “{scene.reading.answer.text.split()[0]}”" in fusion.question

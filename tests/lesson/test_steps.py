@@ -38,6 +38,10 @@ TERMS = {
     "fusion": "fusion",
     "pointer network": "pointer",
     "span": "span",
+    "loss": "loss",
+    "snapshots": "snapshot",
+    "held-out": "held-out",
+    "gradient": "gradient",
     "importance": "importance",
     "stem": "stem",
 }
@@ -68,10 +72,37 @@ def test_no_term_is_used_before_the_step_that_explains_it(written, any_scene, sh
             assert f"<strong>{term}</strong>" in told or not re.search(rf"\b{use}", used), step
 
 
-@pytest.mark.parametrize("step", STEPS)
-def test_a_question_for_the_class_does_not_change_with_the_pick(scene, step):
-    exhibit = STEPS[step].exhibit
-    assert exhibit(scene, Pick(1, 1)).facts == exhibit(scene, Pick()).facts
+@pytest.mark.parametrize("row", [0, 5, 30])
+def test_a_picked_pair_is_in_both_softmax_lists(scene, row):
+    for column in range(len(scene.asked)):
+        html = STEPS["softmaxes"].exhibit(scene, Pick(row, column)).picture[-1]
+        listed = re.findall(r'aria-pressed="true"\s*><span class="label">(.*?)<', html)
+        assert listed == [scene.words[row], scene.asked[column]]
+
+
+@pytest.mark.parametrize(("choice", "told"), [(0, "kept the pointer’s"), (2, "preferred “Oda” to")])
+def test_the_check_step_works_out_the_vote_and_says_who_won(written, checked, choice, told):
+    scene = checked(choice)
+    (worked,) = STEPS["check"].exhibit(scene, Pick()).sums
+    share = scene.improved.check.candidates[0].share
+    assert worked.lines[-1].value == pytest.approx(share, abs=0.003) and worked.in_model == share
+    assert told in answer(written, scene, "check")
+
+
+@given(*[st.none() | st.integers(0, 499)] * 2)
+def test_a_link_keeps_a_pick(row, column):
+    assert Pick.parse(str(Pick(row, column))) == Pick(row, column)
+
+
+@pytest.mark.parametrize("text", ["-1", "1,2,3", "x", "²", "9" * 5_000])
+def test_a_damaged_link_picks_nothing(text):
+    assert Pick.parse(text) == Pick()
+
+
+def test_two_clicks_mark_a_span_in_either_order_and_a_third_starts_again():
+    assert Pick().marked(7).marked(4) == Pick().marked(4).marked(7) == Pick(4, 7)
+    assert Pick(4, 7).marked(9).span(10, range(1)) == range(9, 10)
+    assert Pick(4, 70).span(10, range(1)) == range(1)
 
 
 def test_the_answers_are_true_of_the_text_in_use(written, scenes, scene):
@@ -100,6 +131,7 @@ def test_the_answer_about_spans_notices_an_end_before_the_start(written, scenes)
         start_probabilities=np.array([0.1, 0.2, 0.6, 0.1, 0]),
         end_probabilities=np.array([0.1, 0.65, 0.15, 0.1, 0]),
         answer=Span("Venn", 4, 8, 0.13),
+        alternatives=(),
     )
     assert answer(written, crossed, "span") == (
         "No. The likeliest end, “Venn”, comes before the likeliest start, “built”. "

@@ -1,17 +1,23 @@
 """Whatever the text, each sentence that the lesson writes agrees with the reading behind it."""
 
 import re
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 from html import unescape
+from itertools import pairwise
 
 import numpy as np
+import torch
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from pytest import approx
 
 from caesar import Reader
 from caesar.lesson import panels
 from caesar.lesson.scene import Pick, Scene
 from caesar.lesson.steps import ADDITIONS, STEPS, TRANSFORMER
+from caesar.reader import snapshots
+from caesar.reader.backends.networks import NetworkBackend
 from caesar.views.markup import percent
 
 PIECES = [
@@ -32,6 +38,8 @@ QUESTIONS = ["Who built the mill?", "mill", "?", "How many wheels were there", "
 LOAD = partial(Reader.load, device="cpu")
 
 passages = st.lists(st.sampled_from(PIECES), min_size=1, max_size=5).map(" ".join).filter(str.split)
+picks = st.builds(Pick, *[st.none() | st.integers(0, 6)] * 2)
+RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 
 
 def plain(html):
@@ -62,6 +70,7 @@ def vectors(said, scene):
     if match := re.match(r"“(.+)”, with a cosine", said.answer):
         assert match[1] in scene.words and match[1][0].isalnum()
         assert match[1].lower() != scene.asked[scene.focus].lower()
+        assert "of the passage" in said.question  # the picture has words from elsewhere too
 
 
 def encoder(said, scene):
@@ -73,29 +82,42 @@ def encoder(said, scene):
         assert len(set(scene.words)) == len(scene.words)
 
 
+def pair(said, scene):
+    grid = scene.reading.affinity
+    _, column = said.pick.within(grid.shape, 0, scene.focus)
+    return said.pick.within(grid.shape, grid[:, column].argmax(), column)
+
+
 def affinity(said, scene):
-    asked, best = (
-        scene.asked[scene.focus],
-        scene.words[scene.reading.affinity[:, scene.focus].argmax()],
-    )
+    _, column = pair(said, scene)
+    asked, best = scene.asked[column], scene.words[scene.reading.affinity[:, column].argmax()]
     assert f"“{asked}” has its highest affinity with the passage’s “{best}”" in said.question
     assert ("They are the same word" in said.answer) == (asked.lower() == best.lower())
 
 
 def softmaxes(said, scene):
     (given_,), (returned,) = (re.findall(r"[<>]?\d+%", s) for s in (said.question, said.answer))
-    assert given_ == percent(scene.reading.passage_attention[scene.match, scene.focus])
-    assert returned == percent(scene.reading.question_attention[scene.match, scene.focus])
+    row, column = pair(said, scene)
+    assert f"“{scene.asked[column]}” gives" in said.question
+    assert f"the passage’s “{scene.words[row]}”" in said.question
+    assert given_ == percent(scene.reading.passage_attention[row, column])
+    assert returned == percent(scene.reading.question_attention[row, column])
     assert said.answer.startswith("No") == (given_ != returned)
 
 
+def picked_row(said, scene):
+    row, _ = said.pick.within((len(scene.words), 1), scene.reading.answer_rows[0])
+    assert f"“{scene.words[row]}”" in said.question
+    return row
+
+
 def context(said, scene):
-    shares = scene.reading.question_attention[scene.reading.answer_rows[0]]
+    shares = scene.reading.question_attention[picked_row(said, scene)]
     assert f"“{scene.asked[shares.argmax()]}” wins most, {percent(shares.max())}" in said.answer
 
 
 def fusion(said, scene):
-    row = scene.reading.answer_rows[0]
+    row = picked_row(said, scene)
     assert ("nothing follows" in said.answer) == (row == len(scene.words) - 1)
     assert ("The forward one" in said.answer) == (row > 0)
 
@@ -115,12 +137,94 @@ def end(said, scene):
 def span(said, scene):
     reading = scene.reading
     first, last = reading.start_probabilities.argmax(), reading.end_probabilities.argmax()
-    assert said.answer.startswith("Here it would") == (
-        range(first, last + 1) == reading.answer_rows
-    )
+    if range(first, last + 1) == reading.answer_rows:
+        assert said.answer.startswith("Here it would")
+    elif said.answer.startswith("Here it would"):  # once it is widened
+        assert first <= last and {first, last} <= set(reading.answer_rows)
+    between = reading.window_tokens[first : last + 1]
+    if "across a break" in said.answer:
+        text = reading.passage[between[0].start : between[-1].end]
+        assert "\n" in text or not all(token.text for token in between)
     assert ("”, comes before" in said.answer) == (last < first)
     assert ("too far after" in said.answer) == (last - first >= 15)
     assert f" “{plain(reading.answer.text)}”." in said.answer
+
+
+def right(said, scene):
+    rows = said.pick.span(len(scene.words), scene.reading.answer_rows)
+    return rows[0], rows[-1]
+
+
+def numbers(pattern, text):
+    return [
+        float(each.replace(",", "").replace("×10", "e").translate(RAISED))
+        for each in re.search(pattern, text).groups()
+    ]
+
+
+def loss(said, scene):
+    reading, (first, last) = scene.reading, right(said, scene)
+    if len(scene.words) == 1:
+        assert said.answer.startswith("Zero.")
+        return
+    own = -np.log(
+        float(reading.start_probabilities[first]) * float(reading.end_probabilities[last])
+    )
+    blind, told = numbers(r"= (\S+)\. For .* has (\S+)[,.](?: which|$)", said.answer)
+    assert (blind, told) == approx((-np.log(len(scene.words) ** -2.0), own), abs=0.006)
+    assert ("better" in said.answer, "worse" in said.answer) == (told < blind, told > blind)
+
+
+def by_snapshot(said, scene):
+    """Each snapshot's loss, by the library's own way of reading and not the lesson's."""
+    (first, last), losses = right(said, scene), {}
+    for step, reader in snapshot_readers().items():
+        reading = reader.read(scene.passage, scene.question)
+        assert reading.window == scene.reading.window
+        both = float(reading.start_probabilities[first]) * float(reading.end_probabilities[last])
+        losses[step] = -np.log(both)
+    return losses
+
+
+@cache
+def snapshot_readers():
+    paper = LOAD("caesar")
+    run = snapshots.load(snapshots.SHIPPED, paper.lexicon.fingerprints)
+    card, cpu = replace(paper.card, config=run.config), torch.device("cpu")
+    return {
+        step: Reader.over(NetworkBackend(card, run.network(step), paper.lexicon, cpu))
+        for step in run.weights
+    }
+
+
+def training(said, scene):
+    losses = by_snapshot(said, scene)
+    assert f"{len(losses)} snapshots" in said.text and "narrower" in said.text
+    assert [each.in_model for each in said.sums] == approx(list(losses.values()), abs=1e-3)
+    if said.answer.startswith("No"):
+        low, after, high, by = numbers(
+            r"from (\S+) at step (\S+) to (\S+) at step (\S+)\.", said.answer
+        )
+        assert (low, high) == approx((losses[after], losses[by]), abs=0.006)
+        assert low < high and (after, by) in pairwise(losses)
+    else:
+        assert all(later < earlier + 0.01 for earlier, later in pairwise(losses.values()))
+
+
+def gradient(said, scene):
+    (step,) = numbers(r"snapshot from step (\S+), with", said.text)
+    before, after = numbers(r"ours goes from (\S+) to (\S+)\. On", said.answer)
+    assert before == approx(by_snapshot(said, scene)[step], abs=0.006)
+    assert after <= before
+    if "stays at" not in said.answer:
+        was, now = numbers(r"it \w+ from (\S+) to (\S+),", said.answer)
+        assert ("falls" if now < was else "rises") in said.answer
+
+
+def check(said, scene):
+    reading = scene.improved
+    assert ("has one more stage" in said.text) == (reading.check is not None)
+    assert ("It preferred" in said.answer) == (reading.pointed != reading.answer)
 
 
 def what_if(said, scene):
@@ -134,17 +238,18 @@ def what_if(said, scene):
 
 
 def additions(said, scene):
-    same = scene.improved.answer.text == scene.reading.answer.text and not scene.improved.abstains
+    same = scene.improved.reply.text == scene.reading.answer.text
     assert ("the same answer" in said.question) == same
 
 
 def transformer(said, scene):
-    assert "agree" not in said.question + said.answer  # none is loaded, so there is none to agree
+    assert "agree" not in said.question + said.answer  # the picture would give that away
 
 
 CHECKS = {
     **{check.__name__: check for check in (tokens, vectors, summariser, encoder, affinity)},
     **{check.__name__: check for check in (softmaxes, context, fusion, start, end, span)},
+    **{each.__name__: each for each in (loss, training, gradient, check)},
     "what-if": what_if,
     ADDITIONS: additions,
     TRANSFORMER: transformer,
@@ -152,26 +257,25 @@ CHECKS = {
 
 
 class Said:
-    def __init__(self, words, shown):
+    def __init__(self, words, shown, pick):
+        self.pick, self.sums = pick, shown.sums
         self.text, self.question, self.answer = map(
             plain, (words.text, words.question, words.answer)
         )
         self.picture = plain(panels.exhibit(shown))
 
 
-@settings(max_examples=25)
-@given(passages, st.sampled_from(QUESTIONS))
-@example("mill", "mill?")
-@example("mill", "?")
-@example(
-    "# The Mill\n\n\n- **Oda** built it\n- Per sold it\n\nName\tYear\nOda\t1874", "who built it"
-)
-@example("Well-known mills burn.", "What burns?")
-@example(PIECES[-1] * 2, "What do gulls circle?")
-def test_every_generated_sentence_agrees_with_its_numbers(written, passage, question):
+@settings(max_examples=20)
+@given(passages, st.sampled_from(QUESTIONS), picks)
+@example("mill", "mill?", Pick())
+@example("mill", "?", Pick(0, 0))
+@example("# The Mill\n\n\n- **Oda** built it\n\nName\tYear\nOda\t1874", "who built it", Pick(2, 2))
+@example("Well-known mills burn.", "What burns?", Pick())
+@example(PIECES[-1] * 2, "What do gulls circle?", Pick(1, 3))
+def test_every_generated_sentence_agrees_with_its_numbers(written, passage, question, pick):
     scene = Scene(passage, question, LOAD)
     for name, step in STEPS.items():
-        shown = step.exhibit(scene, Pick())
-        CHECKS[name](Said(written.words(name, shown.facts), shown), scene)
+        shown = step.exhibit(scene, pick)
+        CHECKS[name](Said(written.words(name, shown.facts), shown, pick), scene)
         for worked in shown.sums:
             np.testing.assert_allclose(worked.lines[-1].value, worked.in_model, 0.02, 0.02)

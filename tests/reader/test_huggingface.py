@@ -97,6 +97,7 @@ def test_any_text_slices_back_and_reads_the_same_in_a_batch(tiny, passage, quest
 def test_a_long_passage_is_read_whole_and_each_piece_counts_once(tiny):
     reading = tiny.read("the mill was built . " * 150, QUESTION, trace=True)
     assert len(reading.window) == 750 and reading.trace["windows"] > 10 and not reading.notices
+    assert reading.trace["layer_attention"].sum(0).max() <= 1
     assert reading.start_probabilities.min() > 0
     job = next(tiny._run([(0, (reading.passage, QUESTION))], tiny._settings({})))[0].job
     rows = np.concatenate([window.firsts for window in tiny._backend._windows(job)[0]])
@@ -266,4 +267,4 @@ def test_dependence_is_the_fall_on_deleting_each_word_that_the_gradient_chose(ti
     token, answer = reading.tokens[chosen[0]], reading.answer
     blank = reading.passage[: token.start].ljust(token.end) + reading.passage[token.end :]
     left = interventions.support(tiny.read(blank, QUESTION), answer.start, answer.end)
-    assert falls[chosen[0]] == pytest.approx(answer.probability - left.probability, abs=1e-6)
+    assert falls[chosen[0]] == pytest.approx(answer.probability - left, abs=1e-6)

@@ -3,8 +3,10 @@ from html import unescape
 
 import pytest
 
+from caesar.lesson.scene import Pick
 from caesar.paths import ROOT
 from caesar.server import jobs
+from caesar.ui.walkthrough import classroom
 from tests.ui.finding import bound
 
 PASSAGE, QUESTION = "The mill was built by Oda Venn. It has nine wheels.", "Who built the mill?"
@@ -35,9 +37,28 @@ def test_a_link_opens_its_step_and_follows_the_short_path(app):
     assert "start" in page.query_params["step"] and PASSAGE in page.query_params["passage"]
 
 
+def test_a_link_keeps_the_picks_until_the_text_changes(app):
+    page = turned_to(app, "walkthrough", step="affinity", pick="1,0", right="5,6")
+    assert page.session_state["lesson-place"].pick == Pick(1, 0)
+    assert "pick" not in press(page, "Next →").query_params and "right" in page.query_params
+    bound(page, "question").set_value("What was built?")
+    assert "right" not in press(page, "Ask").query_params
+
+
+def test_a_teacher_can_hide_the_answers(app, monkeypatch):
+    def panels(page):
+        return "".join(each.proto.json for each in page.get("bidi_component"))
+
+    assert "Show the answer" in panels(page := turned_to(app, "walkthrough"))
+    assert "With the answers" in [toggle.label for toggle in page.toggle]
+    monkeypatch.setattr(classroom.settings, "answers", False)
+    assert "Show the answer" not in panels(page.run()) and "For the class" in panels(page)
+    assert "With the answers" not in [toggle.label for toggle in page.toggle]
+
+
 def test_a_step_that_does_not_exist_is_reported(app):
     text = shown(turned_to(app, "walkthrough", step="<b>pointer"))
-    assert "There is no step '<b>pointer'" in text and "Step 1 of 14" in text
+    assert "There is no step '<b>pointer'" in text and "Step 1 of 18" in text
 
 
 @pytest.mark.parametrize("name", ["walkthrough", "summariser"])

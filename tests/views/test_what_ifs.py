@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import numpy as np
 from hypothesis import given
@@ -6,6 +7,7 @@ from hypothesis import strategies as st
 
 from caesar.analysis import interventions
 from caesar.analysis.interventions import Trial
+from caesar.reading import Reply
 from caesar.views import what_ifs
 
 PASSAGE = "Tea is $3 and *cake* is in the <east> room."
@@ -17,6 +19,13 @@ def test_a_trial_shows_both_answers_as_text_and_whether_the_first_held(answered,
     assert page.texts("answer-text") == page.texts("answer") == ["<east>", "*cake*"]
     assert "<i>Changed</i>" in page.text and "The answer changed." in page.text
     assert "The answer held." in what_ifs.before_and_after(Trial("", before, before))
+
+
+def test_a_yes_that_becomes_a_no_is_not_said_to_have_held(answered):
+    reading = answered(PASSAGE, 14, 20)
+    yes, no = (replace(reading, reply=Reply(kind, kind, 14, 20, 0.9)) for kind in ("yes", "no"))
+    assert "The reply changed from yes to no." in what_ifs.before_and_after(Trial("", yes, no))
+    assert "It still says no" in what_ifs.before_and_after(Trial("", no, no))
 
 
 def test_importance_and_attention_are_ranked_without_the_answers_own_words(answered, parsed):
@@ -40,10 +49,10 @@ def test_a_repeated_word_is_listed_by_its_mention(answered, parsed):
     falls = np.array([0, 0, 0.5, 0, 0, 0.4, 0, 0], np.float32)
     page = parsed(what_ifs.disagreement(reading, falls))
     missed, looked_at = (
-        set(re.findall(r"(the \(\d of 2\)|built|mill|by|old|weir)", t))
+        set(re.findall(r"(“the” after “\w+”|built|mill|by|old|weir)", t))
         for t in page.texts("figures")
     )
-    assert {"the (1 of 2)", "the (2 of 2)"} <= missed
+    assert {"“the” after “built”", "“the” after “by”"} <= missed
     assert f"both lists: {len(missed & looked_at)} of" in page.text
 
 

@@ -16,12 +16,13 @@ _NEARBY = 3  # tokens quoted on each side of a word
 def affinity(scene: Scene, pick: Pick) -> Exhibit:
     scores, trace = scene.attention[0], scene.reading.trace
     row, column = _pair(scene, pick)
-    asked, best = scene.asked[scene.focus], scene.words[scene.match]
+    match = int(scores[:, column].argmax())
+    asked, best = scene.asked[column], scene.words[match]
     facts = {
         "size": trace["passage_encoding"].shape[1],
         "asked": asked,
         "best": best,
-        "score": sums.figure(scores[scene.match, scene.focus]),
+        "score": sums.figure(scores[match, column]),
         "same_word": fold(asked) == fold(best),
     }
     picture = [
@@ -41,11 +42,15 @@ def softmaxes(scene: Scene, pick: Pick) -> Exhibit:
     scores, over_passage, over_question = scene.attention
     row, column = _pair(scene, pick)
     word, asked = scene.words[row], scene.asked[column]
+    match = int(scores[:, column].argmax())
     facts = {
-        "asked": scene.asked[scene.focus],
-        "best": scene.words[scene.match],
-        "share": percent(over_passage[scene.match, scene.focus]),
-        "returned": percent(over_question[scene.match, scene.focus]),
+        "asked": asked,
+        "best": scene.words[match],
+        "share": percent(over_passage[match, column]),
+        "returned": percent(over_question[match, column]),
+        "picked": word,
+        "picked_share": percent(over_passage[row, column]),
+        "picked_returned": percent(over_question[row, column]),
     }
     down = [Pick(index) for index in range(len(scene.words))]
     along = [Pick(None, index) for index in range(len(scene.asked))]
@@ -92,12 +97,12 @@ def context(scene: Scene, pick: Pick) -> Exhibit:
     first = scene.reading.answer_rows[0]
     row, column = pick.within(contexts.shape, first, size)
     word, weights = scene.words[row], over_question[row]
-    second_hand = over_passage @ over_question[first]
+    second_hand = over_passage @ weights
     facts = {
         "size": size,
-        "word": scene.words[first],
-        "source": scene.asked[over_question[first].argmax()],
-        "share": percent(over_question[first].max()),
+        "word": word,
+        "source": scene.asked[weights.argmax()],
+        "share": percent(weights.max()),
         "echo": scene.words[second_hand.argmax()],
         "echo_share": percent(second_hand.max()),
     }
@@ -148,6 +153,9 @@ def fusion(scene: Scene, pick: Pick) -> Exhibit:
         "word": scene.words[first],
         "before": " ".join(scene.words[max(first - _NEARBY, 0) : first]),
         "after": " ".join(scene.words[first + 1 : first + 1 + _NEARBY]),
+        "picked": scene.words[row],
+        "picked_before": " ".join(scene.words[max(row - _NEARBY, 0) : row]),
+        "picked_after": " ".join(scene.words[row + 1 : row + 1 + _NEARBY]),
     }
     picture = [
         pictures.caption(

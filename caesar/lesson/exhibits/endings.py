@@ -2,40 +2,53 @@
 
 import numpy as np
 
-from caesar.analysis import scoreboard
+from caesar.analysis import interventions, scoreboard
+from caesar.errors import InputError
 from caesar.lesson.exhibits import pictures, sums
 from caesar.lesson.exhibits.pictures import Bar
 from caesar.lesson.exhibits.sums import Line, Sum
 from caesar.lesson.scene import PAPER, Exhibit, Pick, Scene
 from caesar.model.network import VECTOR_LENGTH
-from caesar.views import answer, palette
+from caesar.reading import Reading
+from caesar.views import answer, markup, palette, what_ifs
 from caesar.views.markup import percent
+from caesar.views.passage import Mark
 
 
 def what_if(scene: Scene, pick: Pick) -> Exhibit:
-    """The experiments are this step's picture, and the page or the handout supplies them."""
-    trial = scene.flattened
-    before, after = trial.probabilities
+    """The picture deletes one word. The page puts all the experiments in its place."""
+    reading, flat = scene.reading, scene.flattened
     facts = {
-        "answer": trial.before.answer.text,
-        "flat_answer": trial.after.answer.text,
-        "held": trial.outcome == "held",
-        "moved": trial.outcome == "moved",
-        "before": percent(before),
-        "after": percent(after),
+        "answer": reading.answer.text,
+        "flat_answer": flat.after.answer.text,
+        "held": flat.outcome == "held",
+        "moved": flat.outcome == "moved",
+        "before": percent(flat.probabilities[0]),
+        "after": percent(flat.probabilities[1]),
     }
-    return Exhibit(facts, [], [_importance(scene)])
-
-
-def _importance(scene: Scene) -> Sum:
-    whole, left = scene.with_and_without_match
-    lines = [
-        Line(f"start × end, {label}", f"{sums.figure(start)} × {sums.figure(end)}", start * end)
-        for label, (_, start, end) in (("with it", whole), ("without it", left))
+    row, _ = pick.within((len(scene.words), 1), scene.match)
+    try:
+        trial = interventions.delete_words(scene.reader, reading, [reading.window[row]])
+        result, left = what_ifs.before_and_after(trial), trial.probabilities[1]
+    except InputError:
+        result, left = pictures.caption("Without this word there is nothing to read"), 0.0
+    token, whole = scene.window.tokens[row], reading.answer.probability
+    marks = [
+        Mark(token.start, token.end, "struck"),
+        Mark(reading.answer.start, reading.answer.end, "answer"),
     ]
-    lines.append(Line("the difference", "", lines[0].value - lines[1].value, ruled=True))
-    title = f"The importance of “{scene.words[scene.match]}” to “{scene.reading.answer.text}”"
-    return Sum(title, lines, whole.probability - left.probability)
+    picture = [
+        pictures.caption("One word deleted", click="Click another."),
+        pictures.marked(scene.window, marks),
+        result,
+    ]
+    lines = [
+        Line("probability with it", "", whole),
+        Line("and without it", "", left),
+        sums.difference("importance", whole, left),
+    ]
+    title = f"The importance of “{token.word}” to “{reading.answer.text}”"
+    return Exhibit(facts, picture, [Sum(title, lines, whole - left)])
 
 
 def additions(scene: Scene, pick: Pick) -> Exhibit:
@@ -47,22 +60,15 @@ def additions(scene: Scene, pick: Pick) -> Exhibit:
         "name": scene.default,
         "paper_answer": paper.answer.text,
         "plus_answer": improved.answer.text,
-        "agree": not improved.abstains and improved.answer.text == paper.answer.text,
+        "agree": improved.reply.kind == "quote" and improved.answer.text == paper.answer.text,
         "paper_exact": f"{exact[PAPER]:.0f}",
         "plus_exact": f"{exact[scene.default]:.0f}" if scene.default in exact else "",
         "questions": f"{board.questions:,}",
         "self_attention": any(name.startswith("self_attention") for name in weights),
         "context": "context_cosine" in improved.trace,
         "can_abstain": improved.info.can_abstain,
+        "checks": improved.info.checks,
     }
-    every = readings | {scene.chosen: scene.in_use}
-    answers = [
-        Bar(f"{name}: {answer.plainly(each)}", 0, "–")
-        if each.abstains
-        else Bar(f"{name}: {answer.plainly(each)}", each.confidence, percent(each.confidence))
-        for name, each in every.items()
-    ]
-    measured = all(reading.info.calibrated for reading in every.values())
     tested = [
         Bar(name, exact[name] / 100, f"{exact[name]:.1f}%") for name in readings if name in exact
     ]
@@ -70,13 +76,7 @@ def additions(scene: Scene, pick: Pick) -> Exhibit:
     looks = {name: np.asarray(each.passage_attention)[:, column] for name, each in readings.items()}
     picture = [
         pictures.bars("Exactly right, on SQuAD’s dev set", tested, palette.SERIES[0], "long"),
-        pictures.bars(
-            f"On this text: each answer, and its {'measured' if measured else 'estimated'} chance "
-            "of being right",
-            answers,
-            palette.ANSWER,
-            "long",
-        ),
+        _replies(readings | {scene.chosen: scene.in_use}),
         pictures.caption("Where a question word looks", click="Pick one."),
         pictures.asked(scene, column),
         pictures.beside(
@@ -86,11 +86,25 @@ def additions(scene: Scene, pick: Pick) -> Exhibit:
     return Exhibit(facts, picture, [_affinity(scene, column)])
 
 
+def _replies(readings: dict[str, Reading]) -> str:
+    return markup.render(
+        """<div><table class="grid replies"><tr><th scope="col">On this text</th>
+        <th scope="col">Probability</th><th scope="col">Measured chance</th></tr>
+        {%- for name, each in readings.items() %}<tr><td>{{ name }}: {{ plainly(each) }}</td>
+          <td>{{ each.answer.probability | percent }}</td>
+          <td>{{ each.reply.chance | percent if each.info.calibrated else "–" }}</td></tr>
+        {%- endfor %}</table><p class="note">The probability is the network’s own, as in the earlier
+        steps. The chance is how often such a reply proved right on unseen questions.</p></div>""",
+        readings=readings,
+        plainly=answer.plainly,
+    )
+
+
 def _affinity(scene: Scene, column: int) -> Sum:
     reader, reading = scene.load(scene.default), scene.improved
     trace, scores = reading.trace, np.asarray(reading.affinity)[:, column]
     row = int(scores.argmax())
-    word, asked = reading.tokens[reading.window[row]].word, scene.asked[column]
+    word, asked = reading.window_tokens[row].word, reading.question_tokens[column].word
     encodings = float(trace["passage_encoding"][row] @ trace["question_encoding"][column])
     cosine = trace["passage_vectors"][row] @ trace["question_vectors"][column] / VECTOR_LENGTH**2
     stems = reader.lexicon.entries([word, asked])["stem"]
@@ -102,10 +116,9 @@ def _affinity(scene: Scene, column: int) -> Sum:
         factors.append(weights["context_weight"].item())
     lines = [Line("the encodings’ dot product", "", encodings)]
     for (label, value), weight in zip(evidence.items(), factors, strict=True):
-        lines.append(Line(label, f"{sums.figure(weight)} × {sums.figure(value)}", weight * value))
-    lines.append(Line("affinity", "", sum(line.value for line in lines), ruled=True))
+        lines.append(sums.product(label, weight, value))
     return Sum(
         f"The new affinity of the passage’s “{word}” and the question’s “{asked}”",
-        lines,
+        sums.added(lines, "affinity"),
         float(scores[row]),
     )

@@ -1,6 +1,7 @@
 """The parts of the lesson's pictures. They are plain HTML, so that the handout prints the same."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -38,9 +39,25 @@ def caption(title: str, how_to_read: str = "", click: str = "") -> str:
 
 def words(scene: Scene, row: int, weights: Array | None = None, colour: str = "") -> str:
     """The text that was read, to click on, with `row` ringed and each word shaded by weight."""
-    token = scene.window.tokens[row]
+    # The site draws this for every row in turn, and only the ring moves.
+    html = _unmarked(scene.window, None if weights is None else weights.tobytes(), colour)
+    start = html.rindex("<span", 0, html.index(f' data-row="{row}"'))
+    end = html.index("</span>", start) + len("</span>")
+    return f'{html[:start]}<mark class="mark other">{html[start:end]}</mark>{html[end:]}'
+
+
+@lru_cache(maxsize=4)
+def _unmarked(window: Reading, weights: bytes | None, colour: str) -> str:
+    return marked(
+        window, [], None if weights is None else np.frombuffer(weights, np.float32), colour
+    )
+
+
+def marked(
+    window: Reading, marks: Sequence[Mark], weights: Array | None = None, colour: str = ""
+) -> str:
     shades = {} if weights is None else dict(enumerate(_scaled(weights).tolist()))
-    html = passage.html(scene.window, [Mark(token.start, token.end)], shades, "words")
+    html = passage.html(window, marks, shades, "words")
     return f'<div class="picker" style="--shade:{colour or palette.ATTENTION}">{html}</div>'
 
 
@@ -96,7 +113,7 @@ def table(
             {{- 'far ' if column not in near }}{{ 'below ' if value < 0 }}
             {{- 'picked' if (row, column) == picked }}" data-click="{{ pick(row, column).click }}"
             style="--weight:{{ (value | abs / most) | round(2) }}"
-            >{{ ("%.*f" % (digits, value)) | replace("-", "−") }}</td>
+            >{{ "{:z.{}f}".format(value, digits) | replace("-", "−") }}</td>
         {%- endfor %}</tr>{% endfor %}</table>""",
         lines=lines,
         columns=columns,
@@ -129,8 +146,9 @@ def bars(title: str, rows: Sequence[Bar], colour: str = palette.ATTENTION, kind:
 def softmax(
     scores: Array, weights: Array, labels: Sequence[str], picks: Sequence[Pick], picked: int
 ) -> list[Bar]:
-    """The largest shares, each with the score that it came from, and then the rest together."""
+    """The largest shares and the picked one, each with its score, and then the rest together."""
     order = np.argsort(-weights, kind="stable").tolist()
+    order.insert(min(order.index(picked), _BARS - 1), order.pop(order.index(picked)))
     rows = [
         Bar(
             labels[i],
@@ -138,7 +156,7 @@ def softmax(
             markup.percent(weights[i]),
             picks[i],
             i == picked,
-            f"{scores[i]:.1f} →".replace("-", "−"),
+            f"{scores[i]:z.1f} →".replace("-", "−"),
         )
         for i in order[:_BARS]
     ]
@@ -161,15 +179,42 @@ def beside(*pieces: str) -> str:
 
 
 def worked(sum_: sums.Sum) -> str:
-    return markup.render(
+    html = markup.render(
         """<div class="sum"><div class="chart-title">{{ sum.title }}</div>
         {%- for line in sum.lines %}<div class="line{{ ' ruled' if line.ruled }}">
           <span class="note">{{ line.label }}</span><span class="working">
           {%- if line.working %}{{ line.working }} = {% endif -%}
           <span class="value">{{ figure(line.value) }}</span></span></div>{% endfor %}
-        <p class="note">Inside the model it is <b>{{ figure(sum.in_model) }}</b>.</p></div>""",
+        <p class="note">{% if figure(sum.in_model) == figure(sum.lines[-1].value) %}Inside the model
+          it is{% else %}Unrounded, the model gets{% endif %} <b>{{ figure(sum.in_model) }}</b>.</p>
+        </div>""",
         sum=sum_,
         figure=sums.figure,
+    )
+    return html if sum_.frame is None else frame(sum_.frame, html)
+
+
+def frame(position: int, html: str) -> str:
+    """What shows at one position of the picture's slider."""
+    return f'<div data-frame="{position}"{" class=shown" * (not position)}>{html}</div>'
+
+
+def frames(pieces: Sequence[str]) -> str:
+    """One piece for each position. They lie on top of each other, so that nothing jumps."""
+    return f'<div class="frames">{"".join(frame(*each) for each in enumerate(pieces))}</div>'
+
+
+def slider(label: str, stops: Sequence[str], onwards: str) -> str:
+    """It turns the `frames` in the browser alone. A button labelled `onwards` moves it by one."""
+    return markup.render(
+        """<div class="slider"><label><span class="note">{{ label }}</span><span class="track">
+        <input type="range" min="0" max="{{ stops | length - 1 }}" value="0" autocomplete="off"
+          aria-valuetext="{{ stops[0] }}"><span class="stops" aria-hidden="true">
+        {%- for stop in stops %}<span><span>{{ stop }}</span></span>{% endfor %}</span></span>
+        </label><button class="onwards">{{ onwards }}</button></div>""",
+        label=label,
+        stops=stops,
+        onwards=onwards,
     )
 
 

@@ -1,5 +1,7 @@
 """The steps from the fused passage to the answer."""
 
+from functools import partial
+
 import numpy as np
 
 from caesar.lesson.exhibits import pictures, sums
@@ -27,16 +29,20 @@ def span(scene: Scene, pick: Pick) -> Exhibit:
     starts, ends = reading.start_probabilities, reading.end_probabilities
     spans = [reading.answer, *reading.alternatives][:_SPANS]
     place, _ = pick.within((len(spans), 1), 0)
-    best, rows = (scene.reading.rows_at(each.start, each.end) for each in (spans[0], spans[place]))
-    longest = scene.reader.info.longest_answer
+    rows, answer = reading.rows_at(spans[place].start, spans[place].end), reading.answer_tokens
+    first, last, longest = int(starts.argmax()), int(ends.argmax()), reading.info.longest_answer
+    allowed = _allowed(scene, first, last)
+    widened = scene.document.whole(reading.window[first], reading.window[last])
+    simple = allowed and widened == (answer[0], answer[-1])
     facts = {
         "longest": longest,
         "answer": reading.answer.text,
-        "best_start": scene.words[starts.argmax()],
-        "best_end": scene.words[ends.argmax()],
-        "simple": (starts.argmax(), ends.argmax()) == (best[0], best[-1]),
-        "backwards": ends.argmax() < starts.argmax(),
-        "too_long": ends.argmax() - starts.argmax() >= longest,
+        "best_start": scene.words[first],
+        "best_end": scene.words[last],
+        "simple": simple,
+        "backwards": last < first,
+        "too_long": last - first >= longest,
+        "outweighed": allowed and not simple,
     }
     ranking = [
         Bar(each.text, each.probability, percent(each.probability), Pick(index), index == place)
@@ -48,10 +54,10 @@ def span(scene: Scene, pick: Pick) -> Exhibit:
             "Each cell is a product. A dash is a span that is not allowed.",
             "Click a span below.",
         ),
-        _products(scene, rows, longest),
+        _products(scene, rows),
         pictures.bars("The best spans", ranking, palette.ANSWER, "long"),
     ]
-    lines = sums.span(reading, rows, "both")
+    lines = sums.span(reading, scene.document, spans[place], "both")
     title = f"The probability of “{spans[place].text}”"
     return Exhibit(facts, picture, [Sum(title, lines, spans[place].probability)])
 
@@ -84,13 +90,19 @@ def _pointer(scene: Scene, pick: Pick, edge: str, probabilities: Array, colour: 
     lines = sums.dot(features[row], scene.reader.weights()["pointer.score.weight"][0], "score")
     shared = sums.softmax(lines[-1].value, scores, row, "scores", "probability")
     worked = [
-        Sum(f"The {edge} score of “{word}”, F · v", lines, float(scores[row])),
+        Sum(f"The {edge} score of “{word}”, F·v", lines, float(scores[row])),
         Sum("From score to probability", shared, float(probabilities[row])),
     ]
     return Exhibit(facts, picture, worked)
 
 
-def _products(scene: Scene, picked: range, longest: int) -> str:
+def _allowed(scene: Scene, first: int, last: int) -> bool:
+    stretches = scene.job.stretches
+    is_short = 0 <= last - first < scene.reading.info.longest_answer
+    return is_short and bool(stretches[first] == stretches[last] > 0)
+
+
+def _products(scene: Scene, picked: range) -> str:
     starts, ends = scene.reading.start_probabilities, scene.reading.end_probabilities
     firsts, lasts = (
         sorted({own, *np.argsort(-values)[:_CANDIDATES].tolist()})
@@ -103,7 +115,7 @@ def _products(scene: Scene, picked: range, longest: int) -> str:
         {%- for first in firsts %}<tr><th scope="row">{{ words[first] }}
           <span class="note">{{ starts[first] | percent }}</span></th>
           {%- for last in lasts %}{% set product = (starts[first] * ends[last]) | float -%}
-            {% if 0 <= last - first < longest and product <= 1.001 * best %}<td
+            {% if allowed(first, last) %}<td
             class="{{ 'picked' if (first, last) == (picked[0], picked[-1]) }}"
             style="--weight:{{ (product / best) | round(2) }}">{{ product | percent }}</td>
           {%- else %}<td>–</td>{% endif %}{% endfor %}</tr>{% endfor %}</table>""",
@@ -113,6 +125,6 @@ def _products(scene: Scene, picked: range, longest: int) -> str:
         firsts=firsts,
         lasts=lasts,
         picked=picked,
-        longest=longest,
+        allowed=partial(_allowed, scene),
         best=max(scene.reading.answer.probability, 1e-30),
     )

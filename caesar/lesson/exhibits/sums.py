@@ -1,14 +1,21 @@
-"""One of the network's numbers, worked out again line by line from what went into it."""
+"""One of the network's numbers, worked out again line by line from what went into it.
+
+Each line is worked from the figures as they are written, so a student with a calculator gets the
+same. The result may therefore differ from the model's in its last digit.
+"""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from caesar.reading import Array, Reading
+from caesar.reader.document import Document
+from caesar.reading import Array, Reading, Span
 
 _TERMS_SHOWN = 3
+_DECIMALS = ((0.01, 5), (0.1, 4), (10, 3), (100, 2), (math.inf, 0))  # for numbers below each size
 
 
 class Line(NamedTuple):
@@ -25,64 +32,130 @@ class Sum(NamedTuple):
     """The last is the result."""
     in_model: float
     """The same number as the model itself computed it."""
+    frame: int | None = None
+    """In a picture with a slider, the one position at which it shows."""
 
 
 def figure(value: float) -> str:
     """A number to three or four figures, as a person writes it."""
-    size = abs(value)
     if isinstance(value, int):
         return f"{value:,}"
-    if size and not 0.0005 <= size < 1_000_000:
-        digits, power = f"{value:.2e}".split("e")
+    digits, _, power = _digits(written(value)).partition("e")
+    if power:
         raised = str(int(power)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
-        return f"{digits}×10{raised}".replace("-", "−")
-    return f"{value:,.{3 if size < 10 else 2 if size < 100 else 0}f}".replace("-", "−")
+        digits += f"×10{raised}"
+    return digits.replace("-", "−")
+
+
+def written(value: float) -> float:
+    """The number that `figure` writes."""
+    return float(_digits(value).replace(",", ""))
+
+
+def _digits(value: float) -> str:
+    size = abs(value)
+    if not size:
+        return "0.000"
+    if not 0.001 <= size < 1_000_000:
+        return f"{value:.2e}"
+    digits = f"{value:,.{next(places for below, places in _DECIMALS if size < below)}f}"
+    return re.sub(r"(\.\d{3}\d*?)0+$", r"\1", digits)
+
+
+def product(label: str, left: float, right: float, ruled: bool = False) -> Line:
+    return Line(label, f"{figure(left)} × {figure(right)}", written(left) * written(right), ruled)
+
+
+def quotient(label: str, top: float, bottom: float) -> Line:
+    return Line(label, f"{figure(top)} ÷ {figure(bottom)}", written(top) / written(bottom), True)
+
+
+def difference(label: str, left: float, right: float) -> Line:
+    working = f"{figure(left)} − {figure(right)}".replace("− −", "+ ")
+    return Line(label, working, written(left) - written(right), ruled=True)
+
+
+def added(lines: Sequence[Line], label: str) -> list[Line]:
+    """`lines`, with their total under them."""
+    return [*lines, Line(label, "", sum(written(line.value) for line in lines), ruled=True)]
 
 
 def dot(left: Array, right: Array, total: str, labels: Sequence[str] = ()) -> list[Line]:
-    """A dot product: its largest terms, all the others together, and the total."""
+    """A dot product: its largest terms, what all the others add to those, and the total."""
     terms = left.astype(float) * right
     order = np.argsort(-abs(terms), kind="stable").tolist()
-    shown, others = order[:_TERMS_SHOWN], order[_TERMS_SHOWN:]
     lines = [
-        Line(
-            labels[index] if labels else f"no. {index + 1}",
-            f"{figure(left[index])} × {figure(right[index])}",
-            terms[index],
-        )
-        for index in shown
+        product(labels[index] if labels else f"no. {index + 1}", left[index], right[index])
+        for index in order[:_TERMS_SHOWN]
     ]
-    if others:
-        lines.append(Line(f"the other {len(others)}", "", terms[others].sum()))
-    return [*lines, Line(total, "", sum(line.value for line in lines), ruled=True)]
+    if others := order[_TERMS_SHOWN:]:
+        rest = terms.sum() - sum(written(line.value) for line in lines)
+        lines.append(Line(f"the other {len(others)}", "", rest))
+    return added(lines, total)
 
 
 def cosine(left: Array, right: Array) -> list[Line]:
     lines = dot(left, right, "dot product")
-    lengths = [float(np.linalg.norm(vector)) for vector in (left, right)]
-    value = lines[-1].value / max(lengths[0] * lengths[1], 1e-9)
-    working = f"{figure(lines[-1].value)} ÷ ({figure(lengths[0])} × {figure(lengths[1])})"
+    first, second = (written(float(np.linalg.norm(vector))) for vector in (left, right))
+    if not first * second:
+        return [*lines, Line("cosine: a vector of zeros has none, so", "", 0.0, ruled=True)]
+    working = f"{figure(lines[-1].value)} ÷ ({figure(first)} × {figure(second)})"
+    value = written(lines[-1].value) / (first * second)
     return [*lines, Line("cosine: divide by both lengths", working, value, ruled=True)]
 
 
 def softmax(score: float, scores: Array, index: int, others: str, result: str) -> list[Line]:
     """The share of `score`, which stands at `index` among `scores`."""
-    own, rest = math.exp(score), float(np.exp(np.delete(scores, index).astype(float)).sum())
+    own = math.exp(written(score))
+    rest = float(np.exp(np.delete(scores, index).astype(float)).sum())
     return [
         Line("its own", f"exp({figure(score)})", own),
         Line(f"the other {len(scores) - 1} {others}, likewise", "", rest),
-        Line(result, f"{figure(own)} ÷ {figure(own + rest)}", own / (own + rest), ruled=True),
+        quotient(result, own, written(own) + written(rest)),
     ]
 
 
-def span(reading: Reading, rows: range, result: str) -> list[Line]:
-    first, last = (reading.window_tokens[row].word for row in (rows[0], rows[-1]))
-    start, end = reading.start_probabilities[rows[0]], reading.end_probabilities[rows[-1]]
+def ends(first: str, last: str, start: float, end: float, result: str) -> list[Line]:
+    """The probability of starting at the word `first`, times that of ending at `last`."""
     return [
         Line(f"starts at “{first}”", "", float(start)),
         Line(f"ends at “{last}”", "", float(end)),
-        Line(result, f"{figure(start)} × {figure(end)}", float(start * end), ruled=True),
+        product(result, start, end, ruled=True),
     ]
+
+
+def span(reading: Reading, passage: Document, quoted: Span, result: str) -> list[Line]:
+    """Start times end. Spans that cut a word are widened to `quoted`, and are added to it."""
+    rows, tokens = reading.rows_at(quoted.start, quoted.end), reading.window_tokens
+    starts, stops, window = reading.start_probabilities, reading.end_probabilities, reading.window
+    whole = reading.tokens_at(quoted.start, quoted.end)
+    parts = [
+        (first, last)
+        for first in rows
+        for last in range(first, min(rows.stop, first + reading.info.longest_answer))
+        if passage.whole(window[first], window[last]) == (whole[0], whole[-1])
+    ] or [(rows[0], rows[-1])]
+    parts.sort(key=lambda part: -starts[part[0]] * stops[part[1]])
+    # The reader pools only its likeliest spans, which are the first few of these.
+    totals = np.cumsum([starts[first] * stops[last] for first, last in parts])
+    parts = parts[: abs(totals - quoted.probability).argmin() + 1]
+    if parts == [(rows[0], rows[-1])]:
+        first, last = parts[0]
+        return ends(tokens[first].word, tokens[last].word, starts[first], stops[last], result)
+    lines = [
+        product(f"“{tokens[first].word}” to “{tokens[last].word}”", starts[first], stops[last])
+        for first, last in parts
+    ]
+    if others := lines[_TERMS_SHOWN:]:
+        rest = sum(line.value for line in others)
+        lines[_TERMS_SHOWN:] = [Line(f"the other {len(others)}", "", rest)]
+    return added(lines, "widened to whole words")
+
+
+def loss(first: str, last: str, start: float, end: float) -> list[Line]:
+    *lines, both = ends(first, last, start, end, "both")
+    value = -math.log(written(both.value))
+    return [*lines, both, Line("loss", f"−ln({figure(both.value)})", value, ruled=True)]
 
 
 def lstm(
@@ -100,21 +173,27 @@ def lstm(
     before = memory = 0.0
     for admit, forget, candidate, _ in gates:
         before, memory = memory, forget * memory + admit * candidate
-    admit, forget, candidate, release = gates[-1]
 
     def gate(label: str, squash: str, index: int) -> Line:
-        parts = _added(figure(from_word[-1, index]), figure(from_past[-1, index]))
-        return Line(label, f"{squash}({parts})", gates[-1, index])
+        word, past = written(from_word[-1, index]), written(from_past[-1, index])
+        value = math.tanh(word + past) if squash == "tanh" else 1 / (1 + math.exp(-word - past))
+        return Line(label, f"{squash}({_added(figure(word), figure(past))})", written(value))
 
-    kept, new = f"{figure(forget)} × {figure(before)}", f"{figure(admit)} × {figure(candidate)}"
-    output = release * math.tanh(memory)
-    return [
+    lines = [
         gate("forget", "σ", 1),
         gate("input", "σ", 0),
         gate("candidate", "tanh", 2),
         gate("output", "σ", 3),
-        Line("cell: forget × old cell + input × candidate", _added(kept, new), memory, ruled=True),
-        Line("output × tanh(cell)", f"{figure(release)} × tanh({figure(memory)})", output, True),
+    ]
+    forget, admit, candidate, release = (line.value for line in lines)
+    kept, new = product("", forget, before), product("", admit, candidate)
+    memory = written(kept.value + new.value)
+    cell = _added(kept.working, new.working)
+    output = f"{figure(release)} × tanh({figure(memory)})"
+    return [
+        *lines,
+        Line("cell: forget × old cell + input × candidate", cell, memory, ruled=True),
+        Line("output × tanh(cell)", output, release * math.tanh(memory), ruled=True),
     ]
 
 

@@ -2,6 +2,7 @@
 
 import base64
 import io
+from functools import lru_cache
 
 import numpy as np
 from PIL import Image, ImageColor
@@ -22,7 +23,7 @@ def html(values: Array, down: range, across: range) -> str:
         {%- endfor %}"></i></div></div>""",
         rows=rows,
         columns=columns,
-        png=base64.b64encode(_png(values)).decode(),
+        png=_encoded(values.astype(np.float32).tobytes(), columns),
         frame={
             "top": down.start / rows,
             "height": len(down) / rows,
@@ -32,14 +33,19 @@ def html(values: Array, down: range, across: range) -> str:
     )
 
 
-def _png(values: Array) -> bytes:
-    """The page shows through the weaker numbers, so that it suits either theme."""
-    strength = (values / max(float(np.quantile(abs(values), 0.99)), 1e-9)).clip(-1, 1)
-    image = Image.fromarray(np.rint(_SHADES * (strength + 1)).astype(np.uint8))
+@lru_cache(maxsize=4)  # every pick in a matrix shows the same picture
+def _encoded(numbers: bytes, columns: int) -> str:
+    values = np.frombuffer(numbers, np.float32).reshape(-1, columns)
+    return png(values / max(float(np.quantile(abs(values), 0.99)), 1e-9))
+
+
+def png(strength: Array) -> str:
+    """Numbers from -1 to 1, in base64. The page shows through the weak ones, in either theme."""
+    image = Image.fromarray(np.rint(_SHADES * (strength.clip(-1, 1) + 1)).astype(np.uint8))
     colours: list[int] = []
     for shade in range(-_SHADES, _SHADES + 1):
         colour = ImageColor.getrgb(palette.END if shade < 0 else palette.ATTENTION)
         colours += [*colour, 255 * abs(shade) // _SHADES]
     image.putpalette(colours, "RGBA")
     image.save(file := io.BytesIO(), "PNG")
-    return file.getvalue()
+    return base64.b64encode(file.getvalue()).decode()

@@ -23,7 +23,7 @@ def exhibit(scene: Scene, pick: Pick) -> Exhibit:
         "times": round(theirs.info.parameters / ours.info.parameters) if theirs else 0,
     }
     if theirs is None:
-        return Exhibit(facts, [_stages(ours, None), _how_to_get_one()], [_span(ours, PAPER)])
+        return Exhibit(facts, [_stages(ours, None), _how_to_get_one()], [_span(scene, ours, PAPER)])
     answers = [
         Bar(
             f"{name}: {answer.plainly(each)}",
@@ -49,7 +49,9 @@ def exhibit(scene: Scene, pick: Pick) -> Exhibit:
                 ),
             ),
         ]
-    return Exhibit(facts, picture, [_span(theirs, "the transformer")])
+    if theirs.selector:  # its spans may have been ranked again, and then are no plain product
+        return Exhibit(facts, picture, [_span(scene, ours, PAPER)])
+    return Exhibit(facts, picture, [_span(scene, theirs, "the transformer")])
 
 
 def _stages(ours: Reading, theirs: Reading | None) -> str:
@@ -69,7 +71,7 @@ def _stages(ours: Reading, theirs: Reading | None) -> str:
         ("Pointer", "A start, and then an end.", "A start and an end, scored apart."),
     ]
     return markup.render(
-        """<table class="stages-then-and-now"><tr><td></td><th scope="col">{{ paper }}</th>
+        """<table class="grid stages-then-and-now"><tr><td></td><th scope="col">{{ paper }}</th>
         <th scope="col">{{ name }}</th></tr>{% for stage, then, now in rows %}<tr>
         <th scope="row">{{ stage }}</th><td>{{ then }}</td><td>{{ now }}</td></tr>{% endfor %}
         </table>""",
@@ -88,6 +90,6 @@ def _how_to_get_one() -> str:
     )
 
 
-def _span(reading: Reading, whose: str) -> Sum:
-    lines = sums.span(reading, reading.answer_rows, "span")
+def _span(scene: Scene, reading: Reading, whose: str) -> Sum:
+    lines = sums.span(reading, scene.document, reading.answer, "span")
     return Sum(f"The span of {whose}", lines, reading.answer.probability)

@@ -259,7 +259,7 @@ def _text(job: Job) -> tuple[str, Indexes, Indexes]:
 
 
 def _trace(seen: Sequence[tuple[_Window, _Seen]], rows: int) -> dict[str, Array]:
-    """`layer_attention` is (rows, question tokens, layers, heads)."""
+    """`layer_attention` is (rows, question tokens, layers, heads), averaged over the windows."""
     attention = None
     for window, values in seen:
         if values.attention is None:
@@ -268,5 +268,5 @@ def _trace(seen: Sequence[tuple[_Window, _Seen]], rows: int) -> dict[str, Array]
         attention = (
             np.zeros((rows, *paid.shape[1:]), np.float32) if attention is None else attention
         )
-        np.add.at(attention, window.firsts, paid)
+        np.add.at(attention, window.firsts, paid / len(seen))
     return {"layer_attention": np.asarray(attention), "windows": np.array(len(seen), np.float32)}

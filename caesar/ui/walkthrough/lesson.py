@@ -1,21 +1,22 @@
 """The Walkthrough's widgets, and where in the lesson a visitor has got to."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import streamlit as st
 
-from caesar.lesson import diagram, handout, panels
+from caesar.lesson import diagram, panels
 from caesar.lesson.scene import Exhibit, Pick, Scene
-from caesar.lesson.script import Script
-from caesar.lesson.steps import STEPS
+from caesar.lesson.script import Script, Words
+from caesar.lesson.steps import LOSS, STEPS, owner
 from caesar.ui import current, links, readers
-from caesar.ui.widgets import bound, live, say, what_if
+from caesar.ui.walkthrough import classroom
+from caesar.ui.widgets import bound, live, say
 from caesar.views import markup
 
 _PATHS = {False: "Every step", True: "Short path"}
 _STYLE = Path(__file__).with_suffix(".css").read_text("utf-8") + panels.stylesheet()
-_KEYS = Path(__file__).with_suffix(".js").read_text("utf-8")
+_KEYS = panels.file("frames.js") + Path(__file__).with_suffix(".js").read_text("utf-8")
 
 
 @dataclass
@@ -26,25 +27,31 @@ class Place:
 
     @property
     def pick(self) -> Pick:
-        return self.picks.get(self.step, Pick())
+        return self.picks.get(owner(self.step), Pick())
 
     def go(self, step: str) -> None:
-        """The address follows, so that it is always a link to this step."""
+        """The address follows, so that it is always a link to this step and what was picked."""
         self.step = step
-        links.put(step=step, path="short" if self.short else None)
+        pick = "" if owner(step) == LOSS else str(self.pick)
+        right = str(self.picks.get(LOSS, ""))
+        path = "short" if self.short else None
+        links.put(step=step, path=path, pick=pick or None, right=right or None)
 
 
 def place(script: Script) -> Place:
     """The step that the address names, or else the one that this visitor saw last."""
     here: Place = st.session_state.setdefault("lesson-place", Place())
-    chosen = links.recall("step", "path")
+    chosen = links.recall("step", "path", "pick", "right")
     here.short = chosen.get("path") == "short"
     step = chosen.get("step", script.path(here.short)[0])
     with st.container():  # always there, so that a message does not remount the page
         st.html(f"<style>{_STYLE}</style>")
         if step not in STEPS:
             say.warning(f"There is no step {step[:60]!r}. The steps are {', '.join(STEPS)}.")
-    here.go(step if step in STEPS else here.step)
+    step = step if step in STEPS else here.step
+    here.picks[step] = Pick.parse(chosen.get("pick", ""))
+    here.picks[LOSS] = Pick.parse(chosen.get("right", ""))
+    here.go(step)
     return here
 
 
@@ -54,9 +61,12 @@ def scene(here: Place) -> Scene:
     offered = readers.transformers()
     transformer = text.reader if text.reader in offered else next(iter(offered), None)
     now = Scene(text.passage, text.question, readers.load, text.reader, transformer=transformer)
+    now = replace(now, snapshots=classroom.settings.snapshots)
+    if kept and (kept.passage, kept.question) != (now.passage, now.question):
+        here.picks.clear()
+        here.go(here.step)
     if kept != now:
         kept = st.session_state["lesson-scene"] = now
-        here.picks.clear()
     return kept
 
 
@@ -103,23 +113,6 @@ def arrows(script: Script, here: Place) -> None:
         keys(key="lesson-keys", data=here.step)
 
 
-def handouts(script: Script, text: Scene, here: Place) -> None:
-    """Each file is made at the click, so that it holds the latest what-ifs."""
-    experiments = what_if.experiments()
-    say.note(
-        "One HTML file of these steps, with the cells you picked and the what-ifs you tried on "
-        "this text. It opens offline and prints well."
-    )
-    for label, answers in (("With space for answers", False), ("With the answers", True)):
-
-        def make(answers: bool = answers) -> str:
-            tried = experiments.tried_on(text.passage, text.question)
-            return handout.html(script, text, here.short, answers, tried, here.picks)
-
-        name = f"caesar-{'answers' if answers else 'handout'}.html"
-        st.download_button(label, make, name, "text/html", on_click="ignore", width="stretch")
-
-
 def stages(text: Scene, here: Place) -> None:
     def clicked(index: int) -> None:
         here.go(dict(enumerate(STEPS)).get(index, here.step))
@@ -129,9 +122,16 @@ def stages(text: Scene, here: Place) -> None:
 
 def exhibit(shown: Exhibit, here: Place) -> None:
     def clicked(click: int) -> None:
-        here.picks[here.step] = here.pick.clicked(click)
+        picking = here.pick.marked if here.step == LOSS else here.pick.clicked
+        here.picks[owner(here.step)] = picking(click)
+        here.go(here.step)
 
     live.show(_framed(panels.exhibit(shown)), "lesson-exhibit", clicked)
+
+
+def words(said: Words, here: Place) -> None:
+    asked = panels.question(said, "folded" if classroom.settings.answers else "none")
+    panel(panels.explanation(said, here.short) + asked, "words")
 
 
 def panel(html: str, key: str) -> None:

@@ -1,11 +1,12 @@
 """HTML from the views that answers to the pointer and the keyboard, in the browser."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 import streamlit as st
 
-_SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
+from caesar.views import markup
+
+_SCRIPT = markup.script()
 
 
 def show(

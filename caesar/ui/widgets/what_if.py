@@ -1,6 +1,7 @@
 """The what-ifs, on the Read page and at the end of the lesson. Nothing runs until one is chosen."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 
@@ -18,6 +19,7 @@ from caesar.views import passage, what_ifs
 from caesar.views.passage import Mark
 
 _TEXTS_KEPT = 20
+_MARKDOWN = re.compile(r"[!-/:-@[-`{-~]")  # the marks that a label would read as markup
 _UNFOLDED = 2_000  # tokens. Up to here, every sentence is in view to be clicked.
 
 
@@ -27,6 +29,8 @@ class _Changes:
 
     key_sentence: int | None = None
     deleted: set[int] = field(default_factory=set)
+    restored: int = 0
+    """How often every word was put back. The clicks in between are one experiment."""
     typed: dict[str, str] = field(default_factory=dict)
     falls: dict[tuple[object, ...], Array] = field(default_factory=dict)
     """The importance of each word, by the reader and its settings."""
@@ -36,7 +40,7 @@ def show(reader: Reader, reading: Reading) -> None:
     say.section(
         "What if",
         "Change one thing, and the model reads again. What you try goes into the Walkthrough’s "
-        "handout.",
+        "handout and slides.",
         "Experiments",
     )
     panel(reader, reading)
@@ -56,6 +60,7 @@ def panel(reader: Reader, reading: Reading, opening: str | None = None) -> None:
         if chosen:
             with say.errors():
                 _EXPERIMENTS[chosen](reader, reading, _changes(reading))
+        _choose_what_to_keep(reading)
 
 
 def experiments() -> Experiments:
@@ -70,28 +75,42 @@ def _changes(reading: Reading) -> _Changes:
     return kept(hash((reading.passage, reading.question)))
 
 
-def _note(reading: Reading, html: str) -> None:
+def _choose_what_to_keep(reading: Reading) -> None:
+    if tried := experiments().on((reading.passage, reading.question)):
+        with st.expander("What goes into the handout and slides"):
+            for each in tried:
+                keep = partial(setattr, each, "is_wanted")
+                binding = bound.to(f"what-if-wanted-{id(each)}", each.is_wanted, keep)
+                st.checkbox(_MARKDOWN.sub(r"\\\g<0>", each.change), each.is_wanted, **binding)
+
+
+def _note(reading: Reading, change: str, html: str, series: Hashable = None) -> None:
     st.html(html)
-    experiments().add(reading.passage, reading.question, html)
+    experiments().add((reading.passage, reading.question), series or html, change, html)
 
 
-def _report(trial: Trial) -> None:
-    _note(trial.before, what_ifs.before_and_after(trial))
+def _report(trial: Trial, series: Hashable = None) -> None:
+    _note(trial.before, trial.change, what_ifs.before_and_after(trial), series)
 
 
 def _delete(reader: Reader, reading: Reading, changes: _Changes) -> None:
     def toggle(index: int) -> None:
         changes.deleted ^= {index} if 0 <= index < len(reading.tokens) else set()
 
+    def restore() -> None:
+        changes.deleted, changes.restored = set(), changes.restored + 1
+
     say.note("Click a word to delete it, and again to put it back.", reading.question)
     struck = [Mark(*reading.offsets(range(i, i + 1)), "struck") for i in sorted(changes.deleted)]
     answer = Mark(reading.answer.start, reading.answer.end, "answer")
     result.marked(reading, "what-if-words", [answer, *struck], click="words", on_click=toggle)
-    if changes.deleted:
-        outcome = st.container()
-        st.button("Put every word back", on_click=changes.deleted.clear)
-        with outcome:
-            _report(interventions.delete_words(reader, reading, changes.deleted))
+    series = reading.reader, changes.restored
+    if not changes.deleted:
+        return experiments().forget((reading.passage, reading.question), series)
+    outcome = st.container()
+    st.button("Put every word back", on_click=restore)
+    with outcome:
+        _report(interventions.delete_words(reader, reading, changes.deleted), series)
 
 
 def _force(reader: Reader, reading: Reading, changes: _Changes) -> None:
@@ -179,7 +198,9 @@ def _compare(reader: Reader, reading: Reading, changes: _Changes) -> None:
         with column:
             say.title(title, how)
             result.marked(reading, f"what-if-{title}", answer, what_ifs.shades(reading, values))
-    _note(reading, what_ifs.disagreement(reading, changes.falls[by]))
+    _note(
+        reading, "Each word was deleted in turn.", what_ifs.disagreement(reading, changes.falls[by])
+    )
 
 
 _EXPERIMENTS: dict[str, Callable[[Reader, Reading, _Changes], None]] = {
