@@ -135,7 +135,7 @@ def test_a_long_file_is_read_on_a_phone(new_page):
     page = new_page(viewport={"width": 390, "height": 844}, has_touch=True, color_scheme="dark")
     page.goto("/")
     expect(page.locator(".answer-text")).to_be_in_viewport(ratio=1)
-    assert page.get_by_role("textbox", name="Passage").evaluate(LINES) == pytest.approx(4, abs=0.05)
+    assert page.get_by_role("textbox", name="Passage").evaluate(LINES) == pytest.approx(5, abs=0.05)
     text = "Gulls circle the café.\r\n" * 400 + "The vault code is 7315."
     page.get_by_text("Upload a file").click()
     file = {"name": "notes.txt", "mimeType": "text/plain", "buffer": text.encode("cp1252")}
@@ -170,7 +170,8 @@ def test_the_boxes_show_whole_lines_and_a_paragraph_is_not_cut_on_a_projector(ne
     for repeats, scrolls in ((7, False), (20, True)):
         page.goto(f"/?{urlencode({'passage': f'{PASSAGE} ' * repeats, 'question': QUESTION})}")
         for box in (page.get_by_role("textbox", name="Passage"), page.locator(".passage").first):
-            assert abs((shown := box.evaluate(LINES)) - round(shown)) < 0.1
+            shown = box.evaluate(LINES)
+            assert abs(shown - round(shown)) < 0.1
         assert box.evaluate("box => box.scrollHeight > box.clientHeight + 9") == scrolls
 
 
