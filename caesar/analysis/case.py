@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from caesar import limits
-from caesar.analysis import blame, outcomes
+from caesar.analysis import blame, locating, outcomes
 from caesar.analysis.behaviour import editing
 from caesar.analysis.locating import Layout, Place
 from caesar.analysis.structure import Outcome, Setup
@@ -65,6 +65,18 @@ def gold_place(record: Record, outcome: Outcome) -> Place | None:
     if record.golds and not places:
         places = blame.gold_places(record, Layout.of(record.passage))
     return min(places, key=lambda place: blame.gap(place, outcome[:2]), default=None)
+
+
+def answer_place(record: Record, outcome: Outcome) -> Place | None:
+    """Where an answer stands, or the words that a yes, a no or a sentence is taken from."""
+    if outcome.response != "answered" or outcome.end:
+        return outcome[:2] if outcome.response == "answered" else None
+    if outcome.blame in ("declined", "unquoted") or record.bare_gold or not record.passage:
+        return None
+    if outcome.accepted and record.golds:
+        return gold_place(record, outcome)
+    words = locating.words(outcome.best(record), record.question, Layout.of(record.passage), 1 / 2)
+    return (words[0][0], words[-1][1]) if words else None
 
 
 def edited(record: Record, passage: str, question: str) -> Record:

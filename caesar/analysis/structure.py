@@ -154,12 +154,28 @@ class System:
 
     @property
     def provenance(self) -> str:
+        """For a table's caption, in the words of the commands' options."""
         setup = self.setup
         known_as = f" as {self.name}" * (not self.name.startswith(setup.reader))
         if setup.from_predictions:
-            digest = f" (digest {setup.checkpoint})" * bool(setup.checkpoint)
-            return f"Predictions {setup.reader}{digest}{known_as}."
+            return self.description
         return f"Reader {setup.reader} (weights {setup.checkpoint}){known_as}, {setup.settings}."
+
+    @property
+    def description(self) -> str:
+        """The same in plain words, for a page."""
+        setup = self.setup
+        known_as = f" as {self.name}" * (not self.name.startswith(setup.reader))
+        version = f" (version {setup.checkpoint})" * bool(setup.checkpoint)
+        if setup.from_predictions:
+            return f"Predictions {setup.reader}{version}{known_as}."
+        reads = "reads each passage whole"
+        if setup.selector:
+            reads = (
+                f"reads up to {setup.summary_length} tokens, picked by the {setup.selector} rule"
+            )
+        may_decline = ", and may decline" * setup.abstain
+        return f"Reader {setup.reader}{version}{known_as}, which {reads}{may_decline}."
 
     def with_rewrite(self, rewrite: Rewrite) -> "System":
         others = [each for each in self.rewrites if each.title != rewrite.title]

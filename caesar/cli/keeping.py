@@ -36,6 +36,7 @@ class Keeper:
             suffix = out.suffix if forms.is_analysis(out) else saved.SUFFIX
             self._beside = out.with_name(f"{out.stem}-stopped{suffix}")
         self._written: set[Path] = set()
+        self._saved_at = time.monotonic()  # of all the steps that it watches, which may be short
         self._held = {self._beside: _opened(self._beside), out: self._replaced}
 
     @property
@@ -50,15 +51,15 @@ class Keeper:
         done: Callable[[Analysis], int] = lambda analysis: analysis.done,
     ) -> Analysis:
         """As far as `steps` get before any Ctrl+C, with a progress bar."""
-        analysis, saved_at = next(steps), time.monotonic()
+        analysis = next(steps)
         with common.progress_bar() as bar:
             task = bar.add_task(label, total=len(analysis.data.records))
             try:
                 for analysis in steps:
                     bar.update(task, completed=done(analysis))
-                    if time.monotonic() - saved_at > SECONDS:
+                    if time.monotonic() - self._saved_at > SECONDS:
                         self._save(analysis)
-                        saved_at = time.monotonic()
+                        self._saved_at = time.monotonic()
             except KeyboardInterrupt:
                 self.is_stopped = True
         return analysis

@@ -160,6 +160,7 @@ def test_a_span_that_the_reader_would_decline_has_no_chance():
     results = Results.of(analysed(NONE, "Friday", "Friday", abstain=False)[0])
     assert (results.shown.predictions, results.shown.causes) == ({"a": "Friday"}, [None])
     assert "would decline" in cases.listing(results, [0], 0)
+    assert results.mask(Filter({"Reply": ("does not say",)})).all() and "Reply" in results.facets
     assert not slices.reliability(results, results.mask(Filter()))
 
 

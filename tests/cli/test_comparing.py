@@ -3,6 +3,7 @@
 import json
 from itertools import islice
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -167,9 +168,19 @@ def test_the_same_command_carries_on_after_a_kill(
     assert [path.name for path in set(Path().iterdir()) - before] == left
 
 
+def test_many_short_rewrites_are_saved_as_one_long_run_is(command, reading, monkeypatch):
+    """A second passes for each question, and no rule takes as long as the wait between saves."""
+    monkeypatch.setattr(keeping, "time", SimpleNamespace(monotonic=lambda: reading.done))
+    monkeypatch.setattr(keeping, "SECONDS", 20)
+    reading.most, rules = 40, [f"--rule=Who -> {word}" for word in ("What", "When", "Why")]
+    with pytest.raises(Killed):
+        command("rewrite", "q.json", "--reader", "caesar", "--out", "f", *rules)
+    assert len(saved.load(Path("f")).systems[0].rewrites[0].rereads) == 12
+
+
 def test_a_stopped_rewrite_keeps_and_prints_what_is_done(command, monkeypatch):
-    def interrupted(*arguments, real=rewrites.rewrite):
-        yield from islice(real(*arguments), 2)
+    def interrupted(*arguments, real=rewrites.rewrite, **options):
+        yield from islice(real(*arguments, **options), 2)
         raise KeyboardInterrupt
 
     monkeypatch.setattr(run, "_BATCH_QUESTIONS", 4)

@@ -95,7 +95,8 @@ def in_words(standing: Standing, results: Results) -> str:
     if difference is None:
         return f"No question here has a gold answer and was read by both {name} and {base}."
     size = abs(difference.value)
-    points = f"{f'{size:.1f}' if size >= 0.05 else 'under 0.1'} points of {results.measure}"
+    measure = "in the share accepted" if results.by_accepted else "of F1"
+    points = f"{f'{size:.1f}' if size >= 0.05 else 'under 0.1'} points {measure}"
     if standing.verdict != "cannot tell":
         return f"{name} is {standing.verdict} than {base}, by {points}."
     why = f"A difference of {points} may be chance." if size > 1e-6 else "They score the same."

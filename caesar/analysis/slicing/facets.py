@@ -148,7 +148,7 @@ def of_answers(records: Sequence[Record], outcomes: Sequence[Outcome]) -> Iterat
         sorted({caution for outcome in outcomes for caution in outcome.cautions}),
         ((row, caution) for row, o in enumerate(outcomes) for caution in o.cautions),
     )
-    if any(outcome.says_yes_or_no for outcome in outcomes):
+    if any(outcome.reply not in (None, "quote") for outcome in outcomes):
         yield single(
             REPLY,
             "What the reader replied with.",

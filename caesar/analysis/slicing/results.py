@@ -179,7 +179,7 @@ class Results:
         """The rows in `mask`. The first so many of a random order are a random sample."""
         forced = self.shown.replies  # so an answer with no chance is one that it would decline
         keys: dict[Order, Values] = {
-            "Misses first": self.shown.right,
+            "Misses first": self.shown.right + self.right(self.shown),
             "Most confident": -self.shown.confidence,
             "Least confident": np.nan_to_num(self.shown.confidence, nan=-1 if forced else np.inf),
             "File order": np.zeros(len(self)),

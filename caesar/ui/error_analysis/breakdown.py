@@ -29,7 +29,7 @@ def about(now: OpenAnalysis) -> None:
         say.note(" ".join([*said, *([] if results.others else results.notices)]))
         with st.popover(label, type="secondary" if hidden else "tertiary", key="what-was-run"):
             for system in results.systems:
-                say.note(" ".join([system.system.provenance, *system.notices]))
+                say.note(" ".join([system.system.description, *system.notices]))
             upload.report(data)
 
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from caesar.analysis import blame, case, coding
 from caesar.analysis.case import Case
-from caesar.analysis.locating import Place
 from caesar.analysis.notes import Note
 from caesar.analysis.slicing.marks import Marks
 from caesar.analysis.slicing.results import Results
@@ -24,7 +23,6 @@ class _Answer(NamedTuple):
     kind: str
     """A class: right, wrong or unjudged."""
     status: str
-    place: Place | None
     remarks: list[str]
 
 
@@ -160,7 +158,7 @@ def answers(results: Results, row: int) -> str:
 
 
 def passage(results: Results, row: int, most: int | None = None) -> str:
-    """The passage of the system in view, with the gold and each quotation of it marked.
+    """The passage of the system in view, with the gold and the words of each answer marked.
 
     With `most`, only so many characters round the gold are shown.
     """
@@ -169,10 +167,10 @@ def passage(results: Results, row: int, most: int | None = None) -> str:
         return ""
     gold = case.gold_place(record, results.shown.outcomes[row])
     given = [
-        (number, answer.place, answer.kind)
+        (number, place, _answer(results, each, row).kind)
         for number, each in enumerate(results.systems, 1)
-        if (answer := _answer(results, each, row)).place
-        and each.records[row].passage == record.passage
+        if each.records[row].passage == record.passage
+        and (place := case.answer_place(record, each.outcomes[row]))
     ]
     centre = (gold or (given[0][1] if given else (0, 0)))[0]
     first = max(min(centre - most // 2, len(record.passage) - most), 0) if most else 0
@@ -184,15 +182,18 @@ def passage(results: Results, row: int, most: int | None = None) -> str:
         over = {kind for _, (start, end), kind in given if start <= a < end}
         kind = next((each for each in ("right", "wrong", "unjudged") if each in over), "")
         ending = [str(n) for n, place, _ in given if place[1] == b and results.others]
-        is_gold = bool(gold and gold[0] <= a < gold[1])
-        parts.append((ranks.get(a), record.passage[a:b], kind, is_gold, ",".join(ending)))
+        is_gold = gold and gold[0] <= a < gold[1]
+        opens, closes = (
+            (a in (first, gold[0]), b in (last, gold[1])) if gold and is_gold else (0, 0)
+        )
+        parts.append((ranks.get(a), record.passage[a:b], kind, opens, closes, ",".join(ending)))
     return markup.render(
         """<div class="passage" dir="auto">{{ "… " if cut[0] }}
-        {%- for rank, text, kind, is_gold, numbers in parts %}
+        {%- for rank, text, kind, opens, closes, numbers in parts %}
           {%- if rank %}<span class="tag chunk" data-text="chunk {{ rank }}"></span>{% endif %}
-          {%- if is_gold %}<mark class="mark gold">{% endif %}
+          {%- if opens %}<mark class="mark gold">{% endif %}
           {%- if kind %}<mark class="mark answer {{ kind }}">{{ text }}</mark>{% else %}{{ text }}
-          {%- endif %}{% if is_gold %}</mark>{% endif %}
+          {%- endif %}{% if closes %}</mark>{% endif %}
           {%- if numbers %}<sup data-text="{{ numbers }}"></sup>{% endif %}
         {%- endfor %}{{ " …" if cut[1] }}</div>""",
         parts=parts,
@@ -215,9 +216,8 @@ def _answer(results: Results, system: Marks, row: int) -> _Answer:
         status = "not read"
     elif cause and results.right(system)[row] == 1:  # as it counts in a comparison with sentences
         kind, status = "right", "accepted, not exact"
-    place = (outcome.start, outcome.end) if outcome.end and outcome.response == "answered" else None
     remarks = list(_remarks(system.records[row], outcome))
-    return _Answer(system.name, system.prediction(row), kind, status, place, remarks)
+    return _Answer(system.name, system.prediction(row), kind, status, remarks)
 
 
 def _remarks(record: Record, outcome: Outcome) -> Iterator[str]:

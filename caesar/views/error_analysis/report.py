@@ -116,12 +116,12 @@ def _heatmap(results: Results, row: int, reader_for: ReaderFor) -> str:
     elif not is_own:
         whose = (
             f"This is how CAESAR ({reader.name}) reads the passage, and not how {system.name} did. "
-            f"CAESAR's reply: {answer.plainly(reading)}."
+            f"CAESAR’s reply: {answer.plainly(reading)}."
         )
     return markup.render(
         """<figure><img alt="A heatmap of attention" src="data:image/svg+xml;base64,{{ svg }}">
         <figcaption>{{ whose }} For the words round its answer, it shows {{ "where each question "
-        "word looks, and " if looks }}the chance that the answer starts and ends at each.
+        "word looks, and " if looks }}how likely each is to start or end the answer.
         </figcaption></figure>""",
         svg=base64.b64encode(notebook.picture(reading).encode()).decode(),
         whose=whose,

@@ -94,8 +94,9 @@ def gaps(rows: Sequence[Gap], chosen: Collection[str] = ()) -> tuple[str, list[C
 
 def how_to_read(results: Results) -> str:
     right = "accepted" if results.by_accepted else "an exact match"
+    measure = "the share accepted" if results.by_accepted else "F1"
     return (
-        f"The difference is in {results.measure}, against {results.baseline.name}, with a paired "
+        f"The difference is in {measure}, against {results.baseline.name}, with a paired "
         f"95% interval. “Fixed” and “broke” count the answers that became or ceased to be {right}."
     )
 
@@ -106,7 +107,7 @@ def separating(found: comparing.Separating) -> str:
         return f"No slice has the {slices.TRUSTED_QUESTIONS} questions that a test needs."
     allowing = f"after allowing for the {found.tried:,} comparisons that were made"
     if not found.gaps:
-        return f"In no slice is a difference clearly other than it is elsewhere, {allowing}."
+        return f"No slice stands out, {allowing}."
     return (
         f"In these slices the difference is not what it is elsewhere (the ring), {allowing}. The "
         "surest come first."

@@ -47,7 +47,7 @@ def test_it_has_every_part_and_marks_a_heatmap_that_is_not_the_systems(made_up, 
     )
     page = Page(report.html(Results.of(analysis), lambda setup: reader))
     for said in (
-        "Reader caesar (weights abc123)",
+        "Reader caesar (version abc123), which reads up to 200 tokens",
         "other is better than caesar, by 33.3 points of F1",
         "Pointer chose another sentence",
         "Question word",
@@ -59,6 +59,15 @@ def test_it_has_every_part_and_marks_a_heatmap_that_is_not_the_systems(made_up, 
         assert said in page.text
     assert (len(page.all("article")), len(page.all("img"))) == (60, 1)
     assert "leave out" not in page.text
+
+
+def test_a_case_marks_every_answer_on_the_passage_under_one_gold(made_up, beside):
+    others = {"part": {"when-1": "874"}, "chat": {"when-1": "I think it is mill 1."}}
+    marked = cases.passage(Results.of(beside(made_up, **others)), 3)
+    assert marked.count('class="mark gold"') == 1 and marked.count("<mark") == marked.count(
+        "</mark"
+    )
+    assert '>mill 1</mark><sup data-text="3">' in marked
 
 
 def test_users_text_stays_text_and_nothing_is_fetched(reader):
