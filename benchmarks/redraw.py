@@ -56,7 +56,8 @@ CLICKS: dict[str, Callable[[AppTest, int], None]] = {
 
 
 def visitor() -> AppTest:
-    return AppTest.from_file(ROOT / "pages" / "errors.py", default_timeout=600).run()
+    app = AppTest.from_string("from caesar.ui import shell; shell.run()", default_timeout=600)
+    return app.run().switch_page(str(ROOT / "pages" / "errors.py")).run()
 
 
 def milliseconds(page: AppTest) -> float:

@@ -38,8 +38,8 @@ RULES: dict[Cause, Rule] = {
     "check": Rule(
         "Check overruled the pointer",
         "check overruled it",
-        "The pointer chose a gold answer, and the check preferred other words or turned the "
-        "question away.",
+        "The pointer chose a gold answer, or came near one, and the check preferred other words "
+        "or turned the question away.",
     ),
     "declined": Rule(
         "Declined, though there is an answer",
@@ -152,7 +152,7 @@ def of_reading(record: Record, reading: Reading, given: str) -> Finding:
     cause = _of_kind(record, given, True) if finding.cause in _BY_PLACE else None
     if not cause and record.chunks is not None and finding.cause == "unreachable":
         cause = None if _places(record) else "unretrieved"
-    cause = checked(record, cause or finding.cause, set_aside(reading, given))
+    cause = checked(record, given, cause or finding.cause, set_aside(reading, given))
     return finding._replace(cause=cause)
 
 
@@ -165,11 +165,13 @@ def set_aside(reading: Reading, given: str) -> Place | None:
     return (reading.pointed.start, reading.pointed.end) if by_check else None
 
 
-def checked(record: Record, cause: Cause | None, pointed: Place | None) -> Cause | None:
+def checked(record: Record, given: str, cause: Cause | None, pointed: Place | None) -> Cause | None:
     """`cause`, unless the check is to blame. `pointed` is as from `set_aside`."""
-    if cause in (None, "opposite") or not pointed:
+    if cause in (None, "opposite") or not (pointed and record.golds):
         return cause
-    was_right = metrics.exact_match(record.passage[slice(*pointed)], record.gold_texts)
+    span, golds = record.passage[slice(*pointed)], record.gold_texts
+    was_near = metrics.f1(span, golds) >= 0.5 > metrics.f1(given, golds)
+    was_right = was_near or metrics.exact_match(span, golds)
     return "check" if was_right else cause
 
 

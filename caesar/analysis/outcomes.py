@@ -163,11 +163,12 @@ def marked_again(before: Record, after: Record, outcome: Outcome) -> Outcome:
     guesses = [] if given is None else [Guess(given, None, outcome.place[0])]
     new, _ = of_guesses(after, Layout.of(after.passage), guesses)
     still_cut = outcome.blame == "summariser" and new.blame and {*before.golds} <= {*after.golds}
+    cause = outcome.blame if still_cut else new.blame
     return outcome._replace(
         exact_match=new.exact_match,
         f1=new.f1,
         accepted=new.accepted,
-        blame=blame.checked(after, outcome.blame if still_cut else new.blame, outcome.pointed),
+        blame=blame.checked(after, given or "", cause, outcome.pointed),
         mended=None,
         gold_rank=new.gold_rank,
         overlap=new.overlap,

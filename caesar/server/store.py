@@ -97,7 +97,8 @@ class Store:
             analysis.data.records,
             analysis.systems,
         )
-        title = f"{analysis.data.name} · {first.name}" + " and others" * bool(others)
+        names = dict.fromkeys([analysis.data.name, first.name])  # a log has one name for both
+        title = " · ".join(names) + " and others" * bool(others)
         bare = Analysis(analysis.data, (replace(first, rewrites=()),))
         self._write(
             [

@@ -79,6 +79,7 @@ def analysed(verdicts, checked, gold, label="", abstain=True):
     [
         (QUOTE, "Friday", "Friday", "", "Friday", 1, None),
         (QUOTE, "Tuesday", "Friday", "", "Tuesday", 0, "check"),
+        (QUOTE, "Tuesday", "on Friday", "", "Tuesday", 0, "check"),
         (QUOTE, "Tuesday", "fair", "", "Tuesday", 0, "words"),  # the pointer was wrong too
         (QUOTE, "Tuesday", "Tuesday", "", "Tuesday", 1, None),
         (NONE, "Friday", "Friday", "", "", 0, "check"),

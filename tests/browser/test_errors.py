@@ -37,7 +37,7 @@ def test_upload_filter_open_tag_reload_and_export(visit, new_page, choose):
     rows.filter(has_text=MISS).press("Enter")
     heading = page.get_by_role("heading", name=MISS)
     expect(heading).to_be_in_viewport()
-    expect(page.locator(".passage")).to_have_text(PASSAGE)
+    expect(page.locator(".passage").first).to_have_text(PASSAGE)
     expect(page.locator(".evidence")).to_contain_text("the gold is not in the passage")
     expect(page.locator(".js-plotly-plot")).to_have_count(3)
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -62,26 +63,24 @@ class Separating(NamedTuple):
 
 
 def standings(results: Results, mask: Mask) -> list[Standing]:
-    def mean(values: Values) -> Estimate | None:
-        return slices.estimates(results, mask, whole, values)[0]
-
-    found, whole, base = [], slices.everything(results), results.baseline
-    for each in results.systems:
-        gain = _gain(results, each)
+    found, base = [], results.baseline
+    columns = [(s.exact_match, s.f1, s.accepted, _gain(results, s)) for s in results.systems]
+    means = iter(slices.means(results, [np.where(mask, c, np.nan) for s in columns for c in s]))
+    for each, (*_, gain) in zip(results.systems, columns, strict=True):
+        exact_match, f1, accepted, difference = islice(means, 4)
         paired = mask & ~np.isnan(gain)
-        difference = None if each is base else mean(gain)
-        differing = len(np.unique(results.passage[paired & (gain != 0)]))
+        differing = np.count_nonzero(np.bincount(results.passage[paired & (gain != 0)]))
         right, was_right = results.right(each), results.right(base)
         found.append(
             Standing(
                 each.name,
                 int((mask & ~np.isnan(each.f1)).sum()),
-                mean(each.exact_match),
-                mean(each.f1),
-                mean(each.accepted),
+                exact_match,
+                f1,
+                accepted,
                 int(paired.sum()),
-                difference,
-                "baseline" if each is base else _verdict(difference, differing),
+                None if each is base else difference,
+                "baseline" if each is base else _verdict(difference, int(differing)),
                 fixed=int((mask & (right > was_right)).sum()),
                 broke=int((mask & (right < was_right)).sum()),
             )
@@ -144,17 +143,25 @@ def separating(results: Results, mask: Mask, most: int = 8) -> Separating:
         if facet.name not in facets.AFTER_THE_FACT
         for code, p in _p_values(results, mask, facet, _gain(results, system))
     ]
-    found: list[Gap] = []
+    found: dict[tuple[str, str], tuple[str, Values, float]] = {}
     for rank, (p, system, facet, code) in enumerate(sorted(tried, key=lambda each: each[0])):
         if p > 0.05 / (len(tried) - rank) or len(found) == most:
             break
-        if not any((gap.system, gap.facet) == (system.name, facet.name) for gap in found):
-            rows, gain = facet.rows[facet.codes == code], _gain(results, system)
-            alone = Facet(facet.name, "", [facet.labels[code]], rows, np.zeros_like(rows))
-            [gap], outside = gaps(results, mask, alone, system), mask.copy()
-            outside[rows] = False
-            found.append(gap._replace(elsewhere=float(100 * np.nanmean(gain[outside]))))
-    return Separating(found, len(tried))
+        if (facet.name, system.name) not in found:
+            gain, inside = _gain(results, system), np.full(len(results), False)
+            inside[facet.rows[facet.codes == code]] = True
+            elsewhere = float(100 * np.nanmean(gain[mask & ~inside]))
+            gain = np.where(mask & inside, gain, np.nan)
+            found[facet.name, system.name] = facet.labels[code], gain, elsewhere
+    means = slices.means(results, [gain for _, gain, _ in found.values()])
+    listed = [
+        Gap(facet, label, system, int((~np.isnan(gain)).sum()), mean, elsewhere)
+        for ((facet, system), (label, gain, elsewhere)), mean in zip(
+            found.items(), means, strict=True
+        )
+        if mean
+    ]
+    return Separating(listed, len(tried))
 
 
 def _gain(results: Results, system: Marks) -> Values:
@@ -188,7 +195,8 @@ def _p_values(
         for weights in (None, centred[rows])
     )
     size, by_passage = sizes.sum(1), np.bincount(passage[known], centred[known], units)
-    clustered = ((sums - np.outer(size / total, by_passage)) ** 2).sum(1)
+    sums_less_share = sums - np.outer(size / total, by_passage)
+    clustered = np.einsum("ij,ij->i", sums_less_share, sums_less_share)
     variance = np.maximum(clustered, centred[known].var() * size * (1 - size / total))
     is_big = np.minimum(size, total - size) >= slices.TRUSTED_QUESTIONS
     is_big &= np.count_nonzero(sizes, axis=1) >= intervals.FEWEST_PASSAGES

@@ -154,6 +154,13 @@ def counts(facet: Facet, mask: Mask) -> list[int]:
     return found
 
 
+def means(results: Results, columns: Sequence[Values]) -> list[Estimate | None]:
+    """Of each column, leaving out NaN. It is far quicker to resample them all at once."""
+    count = len(columns)
+    groups, passages = np.arange(count).repeat(len(results)), np.tile(results.passage, count)
+    return intervals.estimate(np.ravel(columns), groups, passages, count, results.draws)
+
+
 def estimates(results: Results, mask: Mask, facet: Facet, values: Values) -> list[Estimate | None]:
     inside = mask[facet.rows]
     rows = facet.rows[inside]

@@ -20,7 +20,8 @@ def about(now: OpenAnalysis) -> None:
     """Where the figures come from, what was done to the file, and the system in view."""
     results, data = now.results, now.results.analysis.data
     whose = counted(len(results.systems), "system") if results.others else results.shown.name
-    said = [f"{results.analysis.source}, answered by {whose}.", *results.changes]
+    answered = "with its own answers" if whose == data.name else f"answered by {whose}"
+    said = [f"{results.analysis.source}, {answered}.", *results.changes]
     hidden = len(data.notices) + len(results.notices) * bool(results.others)
     label = "What was run" + f", and {counted(hidden, 'notice')}" * bool(hidden)
     with st.container(horizontal=True, vertical_alignment="center", key="about"):
