@@ -2,13 +2,17 @@
 
 import dataclasses
 import inspect
+import json
 from pathlib import Path
 
 import pytest
+import safetensors.torch
+import torch
 import typer
 
 import caesar
-from caesar import Reader, Reading, cli, paths
+from caesar import Reader, Reading, cli, model, paths
+from caesar.model.network import Config
 from caesar.reader import checkpoint
 from caesar.reader.reader import Options
 from caesar.ui import shell
@@ -119,5 +123,30 @@ def test_a_checkpoint_and_a_vector_table_in_format_1_answer_as_they_did(
     assert found == pytest.approx(chances, abs=1e-3)
 
 
-def test_the_assets_fit_in_90_megabytes():
-    assert sum(f.stat().st_size for f in paths.ASSETS.rglob("*") if f.is_file()) <= 90e6
+def test_a_checkpoint_in_format_2_opens_with_every_weight_and_its_own_chances(tmp_path, lexicon):
+    """That format has a transformer in float16, no check, and two models of eleven weights."""
+    torch.manual_seed(0)
+    config = {"architecture": "caesar_context", "hidden": 8, "context_size": 32}
+    network = model.build(Config(**config, context_layers=1))
+    shipped = checkpoint.load("caesar-context", lexicon)[1].transformer
+    network.transformer.spellings.copy_(shipped.spellings)
+    stored = {k: v.half() if v.is_floating_point() else v for k, v in network.state_dict().items()}
+    with safetensors.safe_open(FIXTURES / "checkpoint-v1.safetensors", "pt") as file:
+        header = json.loads(file.metadata()["caesar"]) | {
+            "version": 2,
+            "config": config | {"context_layers": 1},
+            "fingerprints": lexicon.fingerprints._asdict(),
+            "calibration": {"confidence": [0] * 11 + [1], "answerable": [0] * 11 + [2]},
+        }
+    safetensors.torch.save_file(stored, tmp_path / "old", {"caesar": json.dumps(header)})
+
+    opened = checkpoint.load(tmp_path / "old", lexicon)[1].state_dict()
+    torch.testing.assert_close(opened, stored, rtol=0, atol=0, check_dtype=False)
+    reading = Reader.load(tmp_path / "old", "cpu").read("Oda built the mill.", "Who built it?")
+    assert (reading.reply.kind, reading.check) == ("quote", None)
+    found = reading.confidence, reading.answerable, reading.reply.chance
+    assert found == pytest.approx((0.731, 0.881, 0.731 * 0.881), abs=1e-3)
+
+
+def test_the_assets_fit_in_110_mebibytes():
+    assert sum(f.stat().st_size for f in paths.ASSETS.rglob("*") if f.is_file()) <= 110 * 2**20

@@ -6,7 +6,7 @@ import numpy as np
 
 from caesar.reader.summariser import Window
 
-TOKENS = 100
+TOKENS = 80
 """The check's time grows with this, and its accuracy hardly does beyond it."""
 
 _FIRST_SHARE = 0.6  # of the room, so that one long sentence does not shut out the others

@@ -29,7 +29,10 @@ def test_cuda_agrees_with_the_cpu(name):
             texts = [text.lower().split() for text in (PASSAGE, QUESTION)]
             context = tuple(vectors[None] for vectors in transformer.read(texts))
         output = network(Batch(words(PASSAGE), words(QUESTION), context=context))
-        return torch.cat([output.start, output.end]).exp().cpu()
+        found = [output.start, output.end]
+        if checker := network.checker:
+            found += checker(checker.pair([(QUESTION.lower().split(), PASSAGE.lower().split())]))
+        return torch.cat(found, 1).exp().cpu()
 
     torch.testing.assert_close(run("cuda"), run("cpu"), atol=5e-3, rtol=0)
 

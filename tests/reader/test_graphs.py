@@ -44,6 +44,19 @@ def test_a_graph_gives_what_the_code_does_at_any_size(name, lexicon, monkeypatch
         assert_close(results(quick, sizes, lexicon), wanted, rtol=1e-4, atol=5e-4)
 
 
+@torch.inference_mode()
+def test_the_checks_graph_gives_what_its_code_does_at_any_size(lexicon, monkeypatch):
+    plain, quick = (checkpoint.load("caesar-context", lexicon)[1] for _ in range(2))
+    words = [word.lower() for word in WORDS]
+    pairs = [plain.checker.pair([(words[2 : 2 + n], words[:m]) for m, n in s]) for s in SIZES]
+    expected = [[part.exp() for part in plain.checker(pair)] for pair in pairs]
+    graphs.speed_up(quick)
+    quick.checker(pairs[0])
+    monkeypatch.setattr(torch.nn.Linear, "forward", None)
+    found = [[part.exp() for part in quick.checker(pair)] for pair in pairs]
+    assert_close(found, expected, rtol=0, atol=1e-4)
+
+
 @pytest.mark.parametrize(
     "change", [{}, {"hidden": 16}, {"hidden": 160}, {"word_affinity": False}, "code"], ids=str
 )
