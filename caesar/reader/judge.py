@@ -19,7 +19,7 @@ VERSION = 1
 
 _ALTERNATIVES = 9
 _WORTH_CHECKING = 0.02  # the pointer's probability for a span whose sentence the check must read
-CHECK_VOTE = 0.55  # the check's weight in the geometric mean of the two stages' probabilities
+CHECK_VOTE = 0.45  # the check's weight in the geometric mean of the two stages' probabilities
 _CLOSE = 0.5  # a rival has at least this much of the answer's support
 _SHORTEST_SENTENCE = 5  # tokens. Fewer leave a model nothing to choose between.
 

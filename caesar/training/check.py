@@ -31,6 +31,7 @@ from caesar.words.lexicon import pad
 
 _SHORTEST = 40  # tokens. A short excerpt is quick, and teaches nearly as much.
 _SHORT_SHARE = 0.85  # of the steps. The rest have excerpts as long as those of a reading.
+_DECIDING = 30  # tokens. A yes or a no is learned sooner from little but its own sentence.
 _NOISE = 3.0  # in IDF, of which a rare word has about 8
 
 
@@ -55,7 +56,9 @@ def fit(
     is_halved = (
         torch.cuda.is_bf16_supported(False) if on_a_gpu else loop.uses_bfloat16(recipe, device)
     )
-    steps = corpora.steps(len(corpus.training_records), recipe)
+    settled = [r for r in corpus.training_records if r.golds and labels.is_yes_or_no(r)]
+    training = corpus.training_records + settled * recipe.yes_or_no_passes
+    steps = corpora.steps(len(training), recipe)
 
     def find(rows: Sequence[Row]) -> Finding:
         with torch.autocast(device.type, torch.bfloat16, is_halved):
@@ -63,7 +66,7 @@ def fit(
 
     def batches(done: int) -> Iterator[list[Row]]:
         size, step = recipe.batch_size, 0
-        for pool in corpora.pools(corpus.training_records, recipe):
+        for pool in corpora.pools(training, recipe):
             first, step = step, step + math.ceil(len(pool) / size)
             if step <= done:
                 continue
@@ -72,6 +75,8 @@ def fit(
             rows = []
             for record in pool:
                 room = round(draw.triangular(least, excerpt.TOKENS, least))
+                if least < excerpt.TOKENS and labels.is_yes_or_no(record) and draw.random() < 0.7:
+                    room = _DECIDING
                 varied = corpus.varied(record, recipe, draw)
                 rows.append(_row(corpus, varied, room, draw) or _row(corpus, record, room, draw))
             usable = sorted(filter(None, rows), key=lambda row: len(row.question) + len(row.words))

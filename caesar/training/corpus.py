@@ -50,7 +50,7 @@ class Corpus:
             settled |= set(map(article, new))
             self.left_out += len(records) - len(usable)
             self.held_out_records.append([r for r in usable if article(r) in held_out])
-            chosen += _repeated([r for r in usable if article(r) not in held_out], passes)
+            chosen += _repeated([r for r in usable if article(r) not in held_out], passes, recipe)
         self.training_records = chosen
         aside = [record for records in self.held_out_records for record in records]
         if not all(any(record.golds for record in part) for part in (chosen, aside)):
@@ -166,9 +166,10 @@ def _passes(recipe: Recipe, files: int) -> list[float]:
     return passes
 
 
-def _repeated(records: list[Record], passes: float) -> list[Record]:
+def _repeated(records: list[Record], passes: float, recipe: Recipe) -> list[Record]:
     """A part of a pass takes whole passages, and the same ones from any file that has them."""
-    part = [r for r in records if zlib.crc32(r.passage.encode()) < passes % 1 * 2**32]
+    below = passes % 1 * 2**32
+    part = [r for r in records if zlib.crc32(r.passage.encode(), recipe.seed) < below]
     return records * int(passes) + part
 
 

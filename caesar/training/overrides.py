@@ -17,7 +17,7 @@ _BOUNDS: dict[str, dict[str, Any]] = {
     "hidden": {"ge": 2, "le": 2_048, "multiple_of": 2},
     "context_size": {"gt": 0, "le": 1_024, "multiple_of": HEAD_SIZE},
     "context_layers": {"gt": 0, "le": 24},
-    "check_layers": {"ge": 0, "le": 24},
+    **{name: {"ge": 0, "le": 24} for name in ("check_layers", "yes_or_no_passes")},
     "passes": {"pattern": r"^(\d{1,2}(\.\d+)?(, ?\d{1,2}(\.\d+)?)*)?$"},
     **{name: {"ge": 0, "le": 10**6} for name in ("epochs", "check_epochs", "fitted_questions")},
     "longest_answer": {"gt": 0, "le": limits.WINDOW_TOKENS},

@@ -52,6 +52,9 @@ class Recipe:
     """How much of each set of questions is in an epoch, such as `0.25,2`. Otherwise 1 of each."""
     check_epochs: float = 2.0
     check_learning_rate: float = 0.00015
+    yes_or_no_passes: int = 0
+    """How many more times the check meets each yes-or-no question. Among the other kinds, at their
+    natural share, it stays at chance on them for thousands of steps."""
     checker: str = ""
     """For a network that has one: the hub name or folder of the BERT that its checker starts as."""
     check_from: str = ""
@@ -109,6 +112,7 @@ RECIPES = {
         transformer="intfloat/e5-small-v2",
         warm_start="caesar-plus",
         checker="cross-encoder/ms-marco-MiniLM-L6-v2",
+        yes_or_no_passes=2,
     ),
     "caesar": Recipe(
         Config("caesar", hidden=200),
