@@ -3,7 +3,7 @@
 python -m benchmarks.layouts dev-v1.1.json [--paragraphs 24] [--seed 0]
 
 The same paragraphs are typeset in many ways by pdfLaTeX, LibreOffice and Chromium, which must be
-installed. A sentence is whole if its words are all there, in order, with no others among them.
+installed. A sentence is whole if its letters are all there, in order, with no others among them.
 """
 
 import argparse
@@ -86,10 +86,9 @@ def typeset(paragraphs: Sequence[str], folder: Path) -> Iterator[tuple[str, byte
             yield f"Chromium, columns: {columns}", pdf(page, "Rivers", paragraphs, columns)
 
 
-def words(text: str) -> str:
-    """Without hyphens and punctuation, so that a library loses nothing by leaving words broken."""
-    joined = re.sub(r"[-\u2010\xad\ufffe]\s*", "", unicodedata.normalize("NFKC", text).lower())
-    return " ".join(re.findall(r"[a-z\d]+", joined))
+def letters(text: str) -> str:
+    """And digits, so that a library loses nothing by leaving a word broken or marked up."""
+    return re.sub(r"[^a-z\d]", "", unicodedata.normalize("NFKC", text).lower())
 
 
 def main() -> None:
@@ -101,11 +100,13 @@ def main() -> None:
     passages = dict.fromkeys(record.passage for record in loading.load(arguments.data).records)
     plain = [text for text in passages if re.fullmatch(r"[A-Za-z\d ,.;:()'-]+", text)]
     paragraphs = random.Random(arguments.seed).sample(plain, arguments.paragraphs)
-    sentences = [words(s) for text in paragraphs for s in re.split(r"(?<=[a-z]\.) (?=[A-Z])", text)]
+    sentences = [
+        letters(s) for text in paragraphs for s in re.split(r"(?<=[a-z]\.) (?=[A-Z])", text)
+    ]
     print(f"{f'Broken, of {len(sentences)} sentences':<30}", *(f"{n:>13}" for n in LIBRARIES))
     with tempfile.TemporaryDirectory() as folder:
         for name, data in typeset(paragraphs, Path(folder)):
-            texts = (words(read(data)) for read in LIBRARIES.values())
+            texts = (letters(read(data)) for read in LIBRARIES.values())
             broken = (sum(sentence not in text for sentence in sentences) for text in texts)
             print(f"{name:<30}", *(f"{count:>13}" for count in broken))
 
