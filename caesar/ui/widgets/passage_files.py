@@ -37,8 +37,9 @@ def upload() -> None:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             say.note(file.source(0).name, "In use:")
             st.button("Remove", key=f"remove-file-{number}", on_click=_remove, args=[file])
-    if (extract := current.in_use().extract) and extract.notices:
-        say.note(" ".join(extract.notices))
+    if extract := current.in_use().extract:
+        for notice in extract.notices:
+            say.note(notice)
 
 
 def source(*readings: Reading) -> None:
