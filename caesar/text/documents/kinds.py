@@ -74,6 +74,8 @@ def module(data: bytes, name: str) -> str | None:
     """The module of this package that reads the file, or None for plain text."""
     if data.startswith((ZIP, OLD_OFFICE, RICH_TEXT)):
         return "office"
+    if not data:
+        return None
     ending = suffix(name)
     opening = data[: 2**14].decode("utf-16" if data.startswith(_UTF_16) else "utf-8-sig", "replace")
     for kind, pattern in _OPENINGS.items():
@@ -88,7 +90,7 @@ def module(data: bytes, name: str) -> str | None:
             raise InputError(f"{name} is {what}.")
     if not data.startswith(_UTF_16) and _BINARY.search(data[:1024]) and (what := other(data, name)):
         raise InputError(f"{name} is {what}.")
-    if data and ending in (".pdf", ".docx", ".pptx", ".xlsx", ".odt", ".odp", ".ods", ".epub"):
+    if ending in (".pdf", ".docx", ".pptx", ".xlsx", ".odt", ".odp", ".ods", ".epub"):
         raise InputError(f"{name} is damaged, or is not a {ending} file. Save or copy it again.")
     return next((kind for kind, endings in _SUFFIXES.items() if ending in endings), None)
 

@@ -20,7 +20,7 @@ _LONGEST_HEADER = 20_000  # characters; the parser is quadratic in them
 def read(data: bytes, name: str) -> Extract:
     def header(field: str, value: str) -> object:
         extract.check(name, len(value), _LONGEST_HEADER, "characters in a header")
-        return email.policy.default.header_factory(field, value)
+        return email.policy.default.header_factory(field, value.strip())
 
     extract.check(name, data.count(b"\n"), limits.MARKUP_TAGS, "lines of an e-mail")
     extract.check(name, data.count(b"\n--"), 10_000, "parts of an e-mail")

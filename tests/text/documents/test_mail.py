@@ -54,3 +54,8 @@ def test_attachments_are_read_or_named():
 def test_one_message_from_a_mailbox_is_read():
     saved = b"From oda@example.org Tue Mar  4 09:00:00 2031\nFrom: oda@example.org\n\nHello.\n"
     assert documents.read(saved, "f.eml").text == "From: oda@example.org\n\nHello."
+
+
+def test_spaces_after_a_header_do_not_hide_its_encoding():
+    saved = b"MIME-Version: 1.0  \nContent-Transfer-Encoding: base64  \n\nSGVsbG8u  \n"
+    assert documents.read(saved, "f.eml").text == "Hello."

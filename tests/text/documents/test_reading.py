@@ -88,6 +88,7 @@ REFUSED = {
     "text.pdf": (lambda: b"Not found", "is not a .pdf file"),
     "cut.docx": (lambda: FILES["word.docx"][:-40], "is damaged"),
     "empty.docx": (lambda: docx(paragraph()), "is empty"),
+    "empty.html": (lambda: b"", "is empty"),
     "blank.txt": (lambda: b" \r\n", "is empty"),
     "old.doc": (lambda: OLD, "damaged, or is not an old Word file"),
     "locked.docx": (lambda: OLD + "EncryptedPackage".encode("utf-16-le"), "locked with a password"),
