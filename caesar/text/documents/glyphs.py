@@ -9,7 +9,7 @@ from bisect import bisect
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise, repeat
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -21,6 +21,7 @@ BROKEN = "\ufffe"
 """PDFium's mark for a hyphen at the end of a line."""
 
 Box = tuple[float, float, float, float]
+_Edge = TypeVar("_Edge", float, np.ndarray)
 
 _ACCENTS = dict(
     zip(
@@ -81,7 +82,7 @@ def page(text: pdfium.PdfTextPage, edges: Box, typed: Sequence[tuple[str, Box]])
     angles = [raw.FPDFText_GetCharAngle(handle, start) for start in starts[:: 1 + len(atoms) // 40]]
     turns = statistics.mode([round(angle / (math.pi / 2)) % 4 for angle in angles] or [0])
 
-    def boxes(indexes: Sequence[int]) -> Box:
+    def boxes(indexes: Sequence[int]) -> tuple[np.ndarray, ...]:
         found = (raw.FS_RECTF * len(indexes))()
         list(map(raw.FPDFText_GetLooseCharBox, repeat(handle), indexes, found))
         left, top, right, bottom = np.nan_to_num(np.frombuffer(found, np.float32)).reshape(-1, 4).T
@@ -95,12 +96,12 @@ def page(text: pdfium.PdfTextPage, edges: Box, typed: Sequence[tuple[str, Box]])
         raw.FPDFText_GetMatrix(handle, starts[atom], matrix)
         size = abs(raw.FPDFText_GetFontSize(handle, starts[atom])) * math.hypot(matrix.a, matrix.b)
         tilt = math.remainder(math.atan2(matrix.b, matrix.a) + turns * math.pi / 2, math.tau)
-        base = _upright((x.value, y.value) * 2, turns)[1]
+        base = _upright((x.value, y.value, x.value, y.value), turns)[1]
         # A bitmap font may have any nominal size.
         return base, size if 0.3 < size / heights[atom] < 3 else heights[atom], abs(tilt) > 0.2
 
-    left, bottom, first_right, top = map(np.asarray, boxes(starts))
-    last_left, _, right, _ = map(np.asarray, boxes([atom.end() - 1 for atom in atoms]))
+    left, bottom, first_right, top = boxes(starts)
+    last_left, _, right, _ = boxes([atom.end() - 1 for atom in atoms])
     height = np.maximum(top - bottom, 0.1)
     reach, gaps = np.maximum(height[1:], height[:-1]), left[1:] - right[:-1]
     is_apart = (gaps > 0.65 * reach) | (gaps < -reach) | (abs(np.diff(top + bottom)) > 1.2 * reach)
@@ -178,7 +179,9 @@ def _filled_in(phrases: Sequence[Phrase], fields: Sequence[tuple[str, Box]]) -> 
     return [each for _, each in sorted(placed)]
 
 
-def _upright(box: Box, turns: int) -> Box:
+def _upright(
+    box: tuple[_Edge, _Edge, _Edge, _Edge], turns: int
+) -> tuple[_Edge, _Edge, _Edge, _Edge]:
     """Left, bottom, right and top, for text that is drawn so many quarter turns clockwise."""
     for _ in range(turns):
         box = -box[3], box[0], -box[1], box[2]

@@ -18,7 +18,7 @@ _LONGEST_HEADER = 20_000  # characters; the parser is quadratic in them
 
 
 def read(data: bytes, name: str) -> Extract:
-    def header(field: str, value: str) -> object:
+    def header(field: str, value: str) -> str:
         extract.check(name, len(value), _LONGEST_HEADER, "characters in a header")
         return email.policy.default.header_factory(field, value.strip())
 

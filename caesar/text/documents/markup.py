@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator
+from typing import TypeAlias
 
 from lxml import etree
 
 from caesar.text.documents import extract
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 _BLOCKS = frozenset(
     re.split(

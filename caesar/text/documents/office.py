@@ -96,7 +96,8 @@ class _Writer:
         self, document: anydoc.Document, seen: Visible | None
     ) -> Iterator[tuple[Source, str]]:
         """Each paragraph, list or table, with its slide or sheet."""
-        source, slide, is_hidden = Source(self._name, sheet=seen and seen.first_sheet), 0, False
+        sheet = seen.first_sheet if seen else None
+        source, slide, is_hidden = Source(self._name, sheet=sheet), 0, False
         for block in document.blocks:
             text = markup.tidy(self._blocks([block]))
             if self._kind in ("xlsx", "ods") and block.kind == "heading":

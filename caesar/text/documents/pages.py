@@ -186,7 +186,7 @@ def _joined(blocks: Sequence[Block]) -> Iterator[tuple[int, str]]:
             elif is_last and (following is block or not _may_go_on(block, following)):
                 text += "\n\n"
             elif broken := _BROKEN_WORD.search(ends):
-                text = text[:-1] + _hyphen(*broken.groups(), spellings)
+                text = text[:-1] + _hyphen(broken[1], broken[2], broken[3], spellings)
             elif (is_wide or is_cell) and block.runs_on(index, after):
                 text += " "
             elif is_wide and block.is_full(index, after) and after.text[0] not in _BULLETS:
