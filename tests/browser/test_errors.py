@@ -75,10 +75,9 @@ def test_upload_filter_open_tag_reload_and_export(visit, new_page, choose):
 
     # Where the server was not sent the cookie, as on some hosts, the browser hands it over.
     stranger.set_viewport_size({"width": 1440, "height": 900})
-    stranger.get_by_role("link", name="Read", exact=True).click()
-    expect(stranger.locator(".headline")).to_have_count(0)
-    stranger.context.add_cookies([{"name": visitor.COOKIE, "value": token, "url": page.url}])
-    stranger.get_by_role("link", name="Error analysis").click()
+    seen_by_scripts = f"{{ get: () => '{visitor.COOKIE}={token}', set() {{}} }}"
+    stranger.add_init_script(f"Object.defineProperty(document, 'cookie', {seen_by_scripts})")
+    stranger.goto("/errors")
     expect(stranger.locator(".headline")).to_be_visible()
     stranger.locator('[data-test-script-state="notRunning"]').wait_for()
     choose(stranger, "Analysis", "mine.csv", exact=False)
