@@ -172,7 +172,7 @@ def loss(said, scene):
     )
     blind, told = numbers(r"= (\S+)\. For .* has (\S+)[,.](?: which|$)", said.answer)
     assert (blind, told) == approx((-np.log(len(scene.words) ** -2.0), own), abs=0.006)
-    assert ("better" in said.answer, "worse" in said.answer) == (told < blind, told > blind)
+    assert ("beats" in said.answer, "worse" in said.answer) == (told < blind, told > blind)
 
 
 def by_snapshot(said, scene):

@@ -116,10 +116,7 @@ def context(scene: Scene, pick: Pick) -> Exhibit:
         Pick(row, column),
         float(abs(values[:, shown]).max()),
     )
-    note = (
-        f"The keys with the largest shares, and their values: numbers 1 to {size} are the "
-        f"encoding, and {size + 1} to {2 * size} the digest."
-    )
+    note = f"The heaviest keys, and their values. The digest starts at {size + 1}."
     picture = [
         pictures.caption(
             f"The query “{word}” receives a mix", click="Click a word, then a number."

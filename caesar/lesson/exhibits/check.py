@@ -25,7 +25,7 @@ def exhibit(scene: Scene, pick: Pick) -> Exhibit:
         told = '<div class="message info">{{ name }} has no check, so its pointer decides.</div>'
         return Exhibit(facts, [markup.render(told, name=scene.default)], [])
     picture = [
-        pictures.caption("What it read", "Darker words are likelier to be in the answer."),
+        pictures.caption("What it read", "Stronger colour is likelier to be in the answer."),
         pictures.asked(scene),
         f'<div class="picker">{views.excerpt(reading, check)}</div>',
         views.candidates(reading, check),

@@ -76,7 +76,7 @@ def vectors(scene: Scene, pick: Pick) -> Exhibit:
     }
     row, column = pick.within((len(scene.words), _NEIGHBOURS), scene.match)
     word, vector = scene.words[row], trace["passage_vectors"][row]
-    start = ", ".join(f"{number:.2f}" for number in vector[:5]).replace("-", "−")
+    start = ", ".join(f"{number:z.2f}" for number in vector[:5]).replace("-", "−")
     picture = [
         pictures.caption(
             _passage(scene).capitalize(), click="Click a word for its vector and neighbours."

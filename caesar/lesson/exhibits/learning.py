@@ -164,8 +164,8 @@ def _snapshot(scene: Scene, task: Task, step: int, seen: Attempt) -> str:
         {%- else %}Before training{% endif %}, it answers
         <span class="mark answer" dir="auto">{{ seen.answer }}</span></p>
         <div class="lanes-of-tokens" style="--rows:{{ asked | length }}">
-          <span class="note">Question</span><span class="note across">looks at the passage’s
-            {{ tokens }} token{{ "s" if tokens > 1 }} →</span><span class="note">Most at</span>
+          <span class="note">Question</span><span class="note across">looks at the passage →</span>
+          <span class="note">Most at</span>
           <img alt="Where each question word looks" src="data:image/png;base64,{{ png }}">
           {%- for word, best in asked %}<span class="word-label">{{ word }}</span>
             <span class="best"><span>{{ best[0] }}</span> {{ best[1] }}</span>{% endfor %}
@@ -173,12 +173,11 @@ def _snapshot(scene: Scene, task: Task, step: int, seen: Attempt) -> str:
             {{ spikes | safe }}
             <span class="best"><span>{{ best[0] }}</span> {{ best[1] }}</span>{% endfor %}
           <span class="gold-lane"><i style="left:{{ left }}%;width:{{ width }}%"></i></span>
-        </div><p class="note">Each row is darkest where that word looks most. The dashes mark the
+        </div><p class="note">Stronger colour is where that word looks more. The dashes mark the
         right answer, “{{ right }}”.{{ " Only the rarest question words are shown." if is_cut }}
         </p></div>""",
         step=step,
         seen=seen,
-        tokens=tokens,
         asked=[(scene.asked[j], most(seen.attention[:, j])) for j in columns],
         png=thumbnail.png(strength),
         ends=[
