@@ -16,7 +16,7 @@ from caesar.analysis.retention import join_articles
 from caesar.data import metrics
 from caesar.data.loading import load
 from caesar.data.records import Record
-from caesar.reader import checkpoint, pieces
+from caesar.reader import checkpoint, second_look
 
 
 def f1(reader: Reader, records: Sequence[Record]) -> list[float]:
@@ -39,7 +39,7 @@ def main(
     drawn = sorted(random.Random(0).sample(range(len(both)), min(questions, len(both))))
     paragraphs, articles = zip(*(both[index] for index in drawn), strict=True)
     rows = {"its own paragraph": f1(model, paragraphs), "the whole article": f1(model, articles)}
-    with mock.patch.object(pieces, "to_read_again", return_value=[]):
+    with mock.patch.object(second_look, "to_read_again", return_value=[]):
         rows["the whole article, with no second look"] = f1(model, articles)
     print(f"{model.name}, {len(drawn):,} questions\n")
     print("| Reading | F1 | Lost | Standard error |\n|---|--:|--:|--:|")

@@ -114,7 +114,7 @@ def descend(network: Network, task: Task) -> Iterator[None]:
         network.zero_grad()
         loss = network.loss(network(task.batch), task.gold).sum()
         loss.backward()  # gives each weight its slope, as weight.grad
-        with torch.no_grad():
-            for weight in network.parameters():
-                weight -= RATE * weight.grad
+        for weight in network.parameters():
+            assert weight.grad is not None
+            weight.data -= RATE * weight.grad
         yield

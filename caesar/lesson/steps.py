@@ -94,7 +94,7 @@ STEPS = {
     ),
     "gradient": Step(
         learning.gradient,
-        (Quotation("caesar.lesson.learner:descend", ("loss.backward", "weight -=")),),
+        (Quotation("caesar.lesson.learner:descend", ("loss.backward", "weight.data -=")),),
         touches=_LEARNED,
     ),
     WHAT_IF: Step(

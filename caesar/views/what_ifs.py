@@ -46,8 +46,8 @@ def _headline(trial: Trial) -> str:
             return "It now finds an answer."
         case before, after if before == after:
             return f"It still says {after}, and the quotation behind that {outcome}."
-    before, after = (_REPLIES[each.reply.kind] for each in (trial.before, trial.after))
-    return f"The reply changed from {before} to {after}."
+    was, now = (_REPLIES[each.reply.kind] for each in (trial.before, trial.after))
+    return f"The reply changed from {was} to {now}."
 
 
 def _figures(trial: Trial) -> str:

@@ -22,7 +22,7 @@ def line(
 
     Of several dots, each belongs to one position of the slider.
     """
-    top = max(math.ceil(max(y for _, y, *_ in (*points, *dots))), 1)
+    top = max(math.ceil(max([y for _, y in points] + [y for _, y, _ in dots])), 1)
 
     def place(x: float, y: float) -> tuple[float, float]:
         across, up = x * (width - _LEFT - _RIGHT), y / top * (_HEIGHT - _TOP - _BOTTOM)

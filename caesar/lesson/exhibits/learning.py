@@ -38,7 +38,7 @@ def loss(scene: Scene, pick: Pick) -> Exhibit:
         each.astype(float).clip(1e-40)
         for each in (reading.start_probabilities, reading.end_probabilities)
     )
-    output = Output(*(torch.from_numpy(np.log(each))[None] for each in (starts, ends)))
+    output = Output(torch.tensor(starts)[None].log(), torch.tensor(ends)[None].log())
     value = max(Network(Config("")).loss(output, task.gold).item(), 0.0)
     blind = 2 * math.log(len(starts))
     facts = {
@@ -113,7 +113,7 @@ def gradient(scene: Scene, pick: Pick) -> Exhibit:
     before, network = run.network(step), run.network(step)
     tasks = {"Ours": task, "Another": learner.other(scene.reader.lexicon)}
     history = [[learner.attempt(network, each) for each in tasks.values()]]
-    moved, worked = [_moved(before, network)], []
+    moved, worked = [_moved(before, network)], list[Sum]()
     for _ in zip(range(_TAKEN), learner.descend(network, task), strict=False):
         worked = worked or [_one_weight(before, network, task)]
         history.append([learner.attempt(network, each) for each in tasks.values()])
