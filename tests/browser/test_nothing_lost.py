@@ -128,7 +128,7 @@ def test_the_handout_has_the_last_deletion_and_a_remote_works_from_a_box(visit, 
     page.get_by_text("Distract", exact=True).click()
     page.get_by_role("textbox", name="A sentence to add").fill("Per built the inn.")
     page.keyboard.press("PageUp")
-    expect(page.locator("h1")).to_have_text("Choosing the span")
+    expect(page.locator("h1")).to_have_text("One step, close up")
     page.keyboard.press("PageDown")
     page.get_by_text("Distract", exact=True).click()
     expect(page.locator(".change")).to_contain_text("Per built the inn.")
@@ -139,15 +139,13 @@ def test_the_handout_has_the_last_deletion_and_a_remote_works_from_a_box(visit, 
         page.get_by_role("button", name="Handout").click()
     download.value.save_as(file := tmp_path / "handout.html")
     page.goto(file.as_uri())
-    expect(page.locator(".change")).to_contain_text(["“lamp”", "Per built the inn."])
+    expect(page.locator(".tried .change")).to_contain_text(["“lamp”", "Per built the inn."])
 
-    # Printed, a page ends in a gap no taller than the next block that must not be split.
+    # Printed, a step's words and its picture stay together, on one page.
     page.emulate_media(media="print")
     page.set_viewport_size({"width": 688, "height": 1017})  # A4, less the margins
-    tallest = """Math.max(...[...document.querySelectorAll("body *")]
-        .filter((each) => getComputedStyle(each).breakInside === "avoid")
-        .map((each) => each.offsetHeight))"""
-    assert page.evaluate(tallest) < 1017 / 3
+    whole = "each => getComputedStyle(each).breakInside === 'avoid' && each.offsetHeight < 1017"
+    assert {step.evaluate(whole) for step in page.locator(".step").all()} == {True}
 
 
 @pytest.mark.parametrize("seed", os.environ.get("WALK_SEEDS", "1").split())

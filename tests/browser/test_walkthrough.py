@@ -83,8 +83,8 @@ def test_a_student_breaks_the_model_and_hands_it_in(visit, paper_reader, tmp_pat
     page.goto(file.as_uri())
     expect(page.locator("header .passage")).to_have_text([PASSAGE, QUESTION])
     expect(page.locator(".class-question")).to_have_count(5)
-    expect(page.locator(".change")).to_contain_text(["“mill”", "sentence 1 was forced"])
-    expect(page.locator(".change")).to_have_count(2)
+    expect(page.locator(".tried .change")).to_contain_text(["“mill”", "sentence 1 was forced"])
+    expect(page.locator(".tried .change")).to_have_count(2)
     expect(page.locator(".thumbnail img")).to_have_js_property("naturalWidth", 5)
 
 
