@@ -2,12 +2,13 @@
 
 python benchmarks/animation.py
 
-It starts the app, points at words of the opening question, and types the example's other questions.
+It starts the app, points at the words that the first example names, and types its other questions.
 Each frame is a screenshot, so the pace does not depend on how quick the machine is.
 """
 
 import io
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -27,7 +28,7 @@ from caesar.paths import ROOT
 from caesar.ui import examples
 
 PATIENCE = 180  # seconds
-SCREEN = {"width": 1180, "height": 740}
+SCREEN = {"width": 1180, "height": 806}
 LETTERS_A_FRAME = 3
 IDLE = '[data-test-script-state="notRunning"]'
 
@@ -68,10 +69,9 @@ def perform(page: Page) -> Iterator[int]:
 
     settle(example.question)
     yield 2200
-    longest = sorted(enumerate(words.all_inner_texts()), key=lambda word: -len(word[1]))
-    for index, _ in sorted(longest[:3]):
-        words.nth(index).hover()
-        yield 1100
+    for named in re.findall("“(.*?)”", example.shows):
+        words.filter(has_text=re.compile(f"^{named}$")).hover()
+        yield 1500
     for question in example.more:
         box.click()
         page.keyboard.press("ControlOrMeta+a")
