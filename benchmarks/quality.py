@@ -59,10 +59,8 @@ def figures(rows: pd.DataFrame) -> Iterator[str]:
         )
     if len(asked := rows[rows.wanted.isin(["yes", "no"])]):
         said = asked[asked.said.isin(["yes", "no"])]
-        yield (
-            f"Says yes or no to {len(said) / len(asked):.1%} of {len(asked):,} such questions, "
-            f"and {said.score.mean():.1%} of those rightly"
-        )
+        rightly = f", and {said.score.mean():.1%} of those rightly" if len(said) else ""
+        yield f"Says yes or no to {len(said) / len(asked):.1%} of {len(asked):,} asked{rightly}"
 
 
 def sampled(records: Sequence[Record], count: int) -> Sequence[Record]:

@@ -21,16 +21,18 @@ def ahead(values: Tensor, longest: int, fill: float) -> Tensor:
     return pad(values, (0, longest - 1), value=fill).unfold(1, longest, 1)
 
 
-def best_spans(output: Output, pieces: Tensor, longest: int, count: int) -> list[list[TokenSpan]]:
+def best_spans(
+    output: Output, stretches: Tensor, longest: int, count: int
+) -> list[list[TokenSpan]]:
     """For each example the `count` likeliest spans, best first, chosen by start and end jointly.
 
-    `pieces` (batch, m) numbers each unbroken stretch of the passage from 1, and is 0 at padding.
+    `stretches` (batch, m) numbers each unbroken stretch of the passage from 1, and is 0 at padding.
     No span leaves its stretch.
     """
     scores = output.spans
     if scores is None:
         scores = output.start[:, :, None] + ahead(output.end, longest, IMPOSSIBLE)
-    allowed = (ahead(pieces, longest, 0) == pieces[:, :, None]) & (pieces[:, :, None] > 0)
+    allowed = (ahead(stretches, longest, 0) == stretches[:, :, None]) & (stretches[:, :, None] > 0)
     scores = scores.masked_fill(~allowed, -torch.inf).flatten(1)
     best = scores.topk(min(count, scores.shape[1]))
     return [
