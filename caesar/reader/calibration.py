@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -76,9 +76,9 @@ class Calibration:
 
     confidence: Sequence[float] = (1.0,) + (0.0,) * len(Evidence._fields)
     answerable: Sequence[float] = (0.0,) * (len(Evidence._fields) + 1)
-    held: Sequence[float] = ()
-    right: Sequence[float] = ()
-    yes_or_no: Sequence[float] = ()
+    held: Sequence[float] = field(default_factory=list)
+    right: Sequence[float] = field(default_factory=list)
+    yes_or_no: Sequence[float] = field(default_factory=list)
     surely: float = 1.0
     """A yes or a no is said only if its chance is above this."""
 

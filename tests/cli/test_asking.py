@@ -20,7 +20,7 @@ def test_json_is_the_reading_and_notices_go_to_stderr(command, paper_reader):
     _, out, error = command(*ASK, "--passage", PASSAGE, *flags, "--json")
     reading = paper_reader.read(PASSAGE, ASK[2], selector="mean", summary_length=5, key_sentence=1)
     assert json.loads(out) == reading.to_dict()
-    assert "read 5 of" in error
+    assert "kept 5 of" in error
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

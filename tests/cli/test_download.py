@@ -92,6 +92,7 @@ def test_the_page_downloads_nothing_and_offers_the_dev_set_once_it_is_there(comm
         return [button for button in page.run().button if "SQuAD" in button.label]
 
     page = AppTest.from_file(ROOT / "pages" / "errors.py", default_timeout=120)
+    page.session_state["visitor"] = "a-visitor"
     assert (buttons(), site.asked) == ([], [])
     command("download")
     asked = list(site.asked)

@@ -24,7 +24,8 @@ from caesar import InputError
 from caesar.analysis import saved
 from caesar.data import loading, predictions
 
-resource.setrlimit(resource.RLIMIT_DATA, (900 << 20, 900 << 20))
+imported = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_DATA, (imported + (800 << 20),) * 2)
 said = {}
 for path in Path(sys.argv[1]).iterdir():
     try:
@@ -101,7 +102,8 @@ FILES = {
 
 @pytest.fixture(scope="module")
 def said(tmp_path_factory):
-    pytest.importorskip("resource", reason="This system has no cap on memory to set.")
+    if sys.platform != "linux":
+        pytest.skip("Only Linux says how much memory is in use, and caps it.")
     folder = tmp_path_factory.mktemp("large")
     for name, (make, _) in FILES.items():
         contents = make()

@@ -110,7 +110,11 @@ def test_a_few_steps_lower_the_loss(name, padded):
 
 def test_each_checkpoint_was_trained_by_its_recipe(each):
     card, name = each.card, each.name
-    assert Recipe(**{**card.recipe, "model": Config(**card.recipe["model"])}) == RECIPES[name]
+    recipe = Recipe(**{**card.recipe, "model": Config(**card.recipe["model"])})
+    if card.config.check_layers:  # two runs were joined, and the card has the joining's settings
+        assert recipe.model == RECIPES[name].model and card.data["check_curve"]
+    else:
+        assert recipe == RECIPES[name]
     assert card.curve
 
 

@@ -8,9 +8,8 @@ from torch.overrides import TorchFunctionMode
 from torch.utils._pytree import tree_leaves
 
 from caesar import Reader
-from caesar.reader import checkpoint
+from caesar.reader import checkpoint, loading
 from caesar.reader.backends.placement import Placement
-from caesar.reader.reader import _load
 
 GPU = torch.device("cpu:0")
 PAIRS = [
@@ -88,7 +87,8 @@ def test_a_reader_keeps_to_its_device(name, request):
     folder = request.getfixturevalue("tiny_transformer") if name == "hf" else None
     usual = Reader.load(f"hf:{folder}" if folder else name, "cpu")
     with PretendGPU():
-        reader = _load.__wrapped__(str(folder) if folder else checkpoint.locate(name), 0, GPU, None)
+        model = str(folder) if folder else checkpoint.locate(name)
+        reader = Reader(*loading.backend(loading.Source(model, 0, GPU, None)))
         found = [*reader.read_many(PAIRS), reader.read(*PAIRS[0], trace=True)]
         if reader.info.flattens:
             reader.read(*PAIRS[0], flatten_attention=True)

@@ -175,7 +175,7 @@ def test_ask_says_when_it_abstains(real, command):
     asked = ("--passage", MILL, "--question", "Who won the war?", "--device", "cpu")
     lines = command("ask", "--reader", hub.EXAMPLE, *asked)[1].splitlines()
     assert lines[0] == "The passage does not seem to say." and lines[1].startswith("Best guess: ")
-    assert "the model's own" in lines[2] and not any("Key sentence" in line for line in lines)
+    assert "The model's own" in lines[2] and not any("Key sentence" in line for line in lines)
 
 
 def pickled(folder):

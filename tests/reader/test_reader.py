@@ -112,7 +112,7 @@ def test_a_long_passage_is_cut_with_a_notice_and_round_the_right_sentence(either
     reading = either.read(PIER, "What is the vault code?")
     assert (reading.key_sentence, reading.answer.text) == (400, "7315")
     assert any(
-        f"read {reading.summary_length} of the passage's 2,006" in n for n in reading.notices
+        f"kept {reading.summary_length} of the passage's 2,006" in n for n in reading.notices
     )
 
 

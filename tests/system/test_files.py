@@ -1,5 +1,4 @@
 import os
-import pathlib
 
 import pytest
 from hypothesis import example, given
@@ -60,6 +59,6 @@ def test_a_link_stays_a_link_and_a_pipe_is_written_to(tmp_path):
     assert link.is_symlink()
     assert contents(tmp_path) == {"latest": "new", "run": "new", "run.1.bak": "old"}
     os.mkfifo(pipe := tmp_path / "pipe")
-    with pathlib.Path(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)).open("rb") as reader:
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
         files.save(pipe, b"new")
         assert (reader.read(), pipe.is_fifo()) == (b"new", True)

@@ -84,4 +84,5 @@ def test_the_lessons_last_step_and_the_handout_follow_whichever_reader_is_the_de
     assert "abstainer: does not seem to say (best guess “Oda Venn”)" in plain(panels.exhibit(shown))
     text = plain(handout.html(written, scene, False, True, [], {}))
     assert text.index(NOT_SAID) < text.index("1. Tokens")
-    assert "holds no answer" in text and "different answers" in text and "caesar-plus" not in text
+    assert "A way to find no answer" in text
+    assert "different answers" in text and "caesar-plus" not in text

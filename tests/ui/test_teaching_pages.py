@@ -159,5 +159,5 @@ def test_the_pair_on_compare_is_in_the_address(app):
 def test_compare_warns_once_of_a_question_that_no_quotation_answers(app):
     page = turned_to(app, "compare")
     text = shown(bound(page, "question").set_value("Was the mill built by Oda?").run())
-    assert text.count('message warning" role="status">This looks like a yes-or-no') == 1
-    assert 'class="score"' not in text
+    assert text.count("This looks like a yes-or-no") == 1
+    assert text.count('class="score"') == 1  # only the default reader's reply has a chance
