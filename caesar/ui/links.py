@@ -22,6 +22,11 @@ LONGEST = 8_000
 _NAMES = ("passage", "question", "held", "asked", "reader", "selector", "summary_length")
 
 
+def remember() -> None:
+    """Keep the link that a visitor came by. A click on the menu clears the address at once."""
+    st.session_state.setdefault("first-link", _in_address())
+
+
 def follow() -> None:
     """Take up the link that a visitor came by, or that the browser's Back button brought back.
 
@@ -29,19 +34,20 @@ def follow() -> None:
     value is reported, and the rest are used.
     """
     state, now = st.session_state, current.in_use()
-    link = {name: value for name, value in st.query_params.to_dict().items() if name in _NAMES}
     visited = state.setdefault("pages-visited", set())
     arrived, went_back = not visited, history.came_back()
-    visited.add(history.page())
+    link = state["first-link"] if arrived else _in_address()
+    is_first_page = visited <= {history.page()}
     if arrived:
         state["arrival"] = visitor.token(), link
     elif state["arrival"][0] != visitor.token() and "held" in state["arrival"][1]:
         arrived, link = True, state["arrival"][1]  # the browser has only now said who this is
         state["arrival"] = visitor.token(), {}
     # The menu leaves a bare address in the history, which then no longer means the opening example.
-    if arrived or (went_back and (link or len(visited) == 1)):
+    if arrived or (went_back and (link or is_first_page)):
         for problem in _take_up(link):
             say.warning(f"Part of this link was not used. {problem}")
+    visited.add(history.page())
     if now.kept and now.kept.owner != visitor.token() and not now.kept.is_shared:
         current.change(passage="", question="")
         say.warning("The owner of this passage has stopped sharing it.")
@@ -82,6 +88,10 @@ def recall(*names: str) -> dict[str, str]:
         given = {name: st.session_state.get("link-choices", {}).get(name) for name in names}
     put(**given)
     return {name: value for name, value in given.items() if value}
+
+
+def _in_address() -> dict[str, str]:
+    return {name: value for name, value in st.query_params.to_dict().items() if name in _NAMES}
 
 
 def _write(values: Mapping[str, str | None]) -> None:

@@ -23,6 +23,7 @@ _SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
 
 
 def run() -> None:
+    links.remember()
     page = st.navigation(
         [
             st.Page(ROOT / "pages" / f"{name}.py", title=title, url_path=name, default=index == 0)

@@ -37,7 +37,7 @@ def excerpt(reading: Reading, check: Check) -> str:
         )
         before = index
     parts.append('<span class="unread"> …</span>' * (before + 1 < len(reading.tokens)))
-    return f'<div class="card"><div class="passage checked" dir="auto">{"".join(parts)}</div></div>'
+    return f'<div class="card"><div class="reread" dir="auto">{"".join(parts)}</div></div>'
 
 
 def candidates(reading: Reading, check: Check, gold: Offsets | None = None) -> str:
