@@ -18,7 +18,7 @@ from caesar.training.corpus import Corpus
 Judged = tuple[Record, Judgement]
 
 _UNANSWERABLE = 0.2  # the share of questions that `held` takes to have no answer
-_RELIABLE = 0.85  # of the yeses and noes that are said, so many must have been right
+_RELIABLE = 5 / 6  # of the yeses and noes that are said, so many must have been right
 _LEAST_SURE = 0.7
 _FEWEST_SAID = 30
 
