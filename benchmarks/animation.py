@@ -106,7 +106,7 @@ def save(frames: list[Image.Image], durations: list[int], out: Path) -> None:
     sheet = Image.new("RGB", (width, height * len(frames)))
     for number, frame in enumerate(frames):
         sheet.paste(frame, (0, height * number))
-    sheet = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    sheet = sheet.quantize(255)
     first, *rest = (
         sheet.crop((0, top, width, top + height)) for top in range(0, sheet.height, height)
     )
