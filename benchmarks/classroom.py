@@ -219,6 +219,8 @@ class Tab:
             if reply.HasField("page_info_changed"):
                 self._request.rerun_script.query_string = reply.page_info_changed.query_string
             arrivals.append((time.perf_counter(), reply.delta.new_element))
+            if reply.delta.new_element.HasField("exception"):
+                raise SystemExit("A page failed, so its time would mean nothing.")
         return arrivals
 
     async def _reply(self) -> ForwardMsg:

@@ -108,7 +108,7 @@ class Check:
     """The indexes into `Reading.tokens` that it read, ascending."""
     weights: tuple[float, ...]
     """For each of those, its probability of being part of the answer, if there is one."""
-    verdicts: Mapping[Kind, float]
+    verdicts: Mapping[Kind, float] = field(hash=False)
     """Its own probability for each kind of reply."""
     candidates: tuple[Candidate, ...]
     """By their share, so that the first is the answer."""
