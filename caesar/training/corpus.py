@@ -121,15 +121,17 @@ class Corpus:
         return example if record is example.record else self.example(record) or example
 
     def varied(self, record: Record, recipe: Recipe, draw: Random) -> Record:
-        """Now and then with its answer taken away, or retyped."""
+        """Now and then with its answer taken away or given a rival, or retyped."""
         if record.golds and draw.random() < recipe.removed_share:
             other, way, given = draw.choice(self.training_records), draw.random(), record
             if way < 0.1 and article(other) != article(record):
                 record = retyping.elsewhere(record, other.passage)
-            elif way < 0.7:
+            elif way < 0.5:
                 record = retyping.about_another(record, other)
             if record is given:
                 record = retyping.without_answer(record)
+        elif recipe.rival_share and draw.random() < recipe.rival_share:
+            record = retyping.with_rival(record, draw.choice(self.training_records), draw)
         return retyping.retype(record, draw) if draw.random() < recipe.retyped_share else record
 
     def example(self, record: Record) -> Example | None:

@@ -41,6 +41,9 @@ class Recipe:
     """Of the rows in a batch, how many are rewritten as people type."""
     removed_share: float = 0.0
     """Of the rows with an answer, how many lose it: for a network that can abstain."""
+    rival_share: float = 0.0
+    """Of the other rows, how many gain a sentence like the answer's about somebody else, if their
+    question names someone."""
     transformer: str = ""
     """For a network that has one: the hub name or folder of the BERT that fills it."""
     warm_start: str = ""

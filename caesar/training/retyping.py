@@ -1,4 +1,4 @@
-"""Training rows as people really type and paste them, and rows whose answer has been taken away.
+"""Training rows as people really type them, and rows that lose their answer or gain a rival.
 
 Each function gives a new record, or the same one where it does not fit.
 """
@@ -27,6 +27,7 @@ _BEFORE = (
 _AFTER = ("", "", "", " Thanks!", " Thank you.", " please")
 _SPEAKERS = ("Ana", "Ben", "Chloe", "Dev", "Me", "Omar", "Priya", "Sam", "Tom", "Yuki", "user")
 _KEYS = "qwertyuiop asdfghjkl zxcvbnm"
+_LONGEST_RIVAL = 180  # characters, so that the check has room for both sentences
 
 
 def casual(record: Record, random: Random) -> Record:
@@ -110,16 +111,48 @@ def without_answer(record: Record) -> Record:
 def about_another(record: Record, other: Record) -> Record:
     """A name in the question becomes one from `other`'s, of whom the passage says nothing."""
     ours = [name for name in _names(record.question) if name in record.passage]
-    known = record.passage.lower()
-    theirs = [n for n in _names(other.question) if not any(w in known for w in n.lower().split())]
+    theirs = _strangers(other.question, record)
     if not (ours and theirs):
         return record
     question = record.question.replace(ours[0], theirs[0])
     return replace(record, question=question, golds=(), unanswerable=True)
 
 
-def _names(question: str) -> list[str]:
-    return re.findall(r"(?<= )[A-Z][a-z]{2,}(?: [A-Z][a-z]+)*\b", question)
+def with_rival(record: Record, other: Record, random: Random) -> Record:
+    """The answer's sentence is said again of somebody else, with another name or number."""
+    places = [place for gold in record.golds for place in gold.places]
+    if not places or not (theirs := _strangers(other.passage, record)):
+        return record
+    (first, last), passage = places[0], record.passage
+    sentences = _sentences(passage)
+    start, end = next(((s, e) for s, e in sentences if s <= first and last <= e), (first, last))
+    before, gold, after = passage[start:first], passage[first:last], passage[last:end]
+    ours = [name for name in _names(record.question) if name in before or name in after]
+    wrong = re.sub(r"\d(?=\d?\b)", lambda _: random.choice("123456789"), gold)
+    if wrong == gold and gold.istitle():
+        wrong = theirs[-1]
+    if not ours or wrong in (gold, theirs[0]) or end - start > _LONGEST_RIVAL:
+        return record
+    name = random.choice(ours)
+    rival = wrong.join(part.replace(name, theirs[0]) for part in (before, after))
+    at = random.choice([*(start for start, _ in sentences), len(passage)])
+    rival = f" {rival}" if at == len(passage) else f"{rival} "
+    golds = (
+        GoldAnswer(gold.text, first + len(rival) * (first >= at))
+        for gold in record.golds
+        for first, _ in gold.places
+    )
+    return replace(record, passage=passage[:at] + rival + passage[at:], golds=tuple(golds))
+
+
+def _strangers(source: str, record: Record) -> list[str]:
+    """The names in `source` that share no word with the record's passage."""
+    known = record.passage.lower()
+    return [name for name in _names(source) if not any(w in known for w in name.lower().split())]
+
+
+def _names(source: str) -> list[str]:
+    return re.findall(r"(?<=[\w,] )[A-Z][a-z]{2,}(?: [A-Z][a-z]+)*\b", source)
 
 
 def elsewhere(record: Record, passage: str) -> Record:
