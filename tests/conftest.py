@@ -1,4 +1,6 @@
+import asyncio
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -20,6 +22,13 @@ settings.load_profile("seeded")
 def _own_data_folder(monkeypatch, tmp_path_factory):
     """No test reads or writes the analyses of the person who runs it."""
     monkeypatch.setenv("CAESAR_DATA_DIR", str(tmp_path_factory.mktemp("data")))
+
+
+@pytest.fixture
+def awaited():
+    """`asyncio.run` in another thread, since a browser test leaves a loop running in this one."""
+    with ThreadPoolExecutor(1) as thread:
+        yield lambda coroutine: thread.submit(asyncio.run, coroutine).result()
 
 
 @pytest.fixture(scope="session")

@@ -20,7 +20,9 @@ def test_only_visitors_who_have_changed_nothing_for_the_time_lose_their_work(mad
 
 
 @pytest.mark.parametrize("hours", ["", "0.00002"])
-def test_a_running_server_deletes_work_only_if_it_was_given_a_time(made_up, monkeypatch, hours):
+def test_a_running_server_deletes_work_only_if_it_was_given_a_time(
+    made_up, monkeypatch, hours, awaited
+):
     monkeypatch.setenv(expiry.VARIABLE, hours)
     (own := Store.of("visitor")).add(made_up)
     held.keep(text := held.Text("visitor", "A contract."))
@@ -32,7 +34,7 @@ def test_a_running_server_deletes_work_only_if_it_was_given_a_time(made_up, monk
                 if not own.entries():
                     break
 
-    asyncio.run(serve())
+    awaited(serve())
     assert len(own.entries()) == (0 if hours else 1)
     if hours:
         with pytest.raises(InputError):
