@@ -26,29 +26,31 @@ with turns.replying(now.passage):
         except InputError as error:
             (say.error if now.passage and now.question else say.info)(str(error))  # not yet typed
 
-turns.give_way()
+with turns.drawing():
+    if reading:
+        with finding:
+            passage_files.source(reading)
+            result.passage(reading, "read-passage")
+            controls.example_note(reading)
+            stages.links(reading, "read")
+
+    with asking:
+        editor.example_menu()
+        editor.form()
+        is_linked = links.publish()
+
+    with choosing:
+        controls.questions()
+        with st.container(gap="xsmall"):
+            with st.expander("Upload a file"):
+                passage_files.upload()
+            controls.settings()
+
+    if reading:
+        with finding:
+            controls.colophon(reading, is_linked)
+        stages.show(reading, "read")
+
 if reading:
-    with finding:
-        passage_files.source(reading)
-        result.passage(reading, "read-passage")
-        controls.example_note(reading)
-        stages.links(reading, "read")
-
-with asking:
-    editor.example_menu()
-    editor.form()
-    is_linked = links.publish()
-
-with choosing:
-    controls.questions()
-    with st.container(gap="xsmall"):
-        with st.expander("Upload a file"):
-            passage_files.upload()
-        controls.settings()
-
-if reading:
-    with finding:
-        controls.colophon(reading, is_linked)
-    stages.show(reading, "read")
     dependence.show(reader, reading, "read")
     what_if.show(reader, reading)

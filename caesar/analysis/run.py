@@ -14,7 +14,7 @@ from caesar.data.records import DataSet, Guess, Predictions, Record, counted
 from caesar.errors import InputError
 from caesar.reader.reader import Reader
 
-_BATCH_QUESTIONS = 128
+_BATCH_QUESTIONS = 32  # about a second, for which a visitor who asks meanwhile is slowed
 _BATCH_CHARACTERS = 200_000  # so that long passages do not make a stop wait
 
 _Step = TypeVar("_Step")

@@ -36,13 +36,12 @@ def follow() -> None:
     state, now = st.session_state, current.in_use()
     visited = state.setdefault("pages-visited", set())
     arrived, went_back = not visited, history.came_back()
+    if arrived:
+        state["arrived-as"] = visitor.token()
+    elif state["arrived-as"] not in (None, visitor.token()) and "held" in state["first-link"]:
+        arrived, state["arrived-as"] = True, None  # the browser has only now said who this is
     link = state["first-link"] if arrived else _in_address()
     is_first_page = visited <= {history.page()}
-    if arrived:
-        state["arrival"] = visitor.token(), link
-    elif state["arrival"][0] != visitor.token() and "held" in state["arrival"][1]:
-        arrived, link = True, state["arrival"][1]  # the browser has only now said who this is
-        state["arrival"] = visitor.token(), {}
     # The menu leaves a bare address in the history, which then no longer means the opening example.
     if arrived or (went_back and (link or is_first_page)):
         for problem in _take_up(link):

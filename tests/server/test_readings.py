@@ -1,5 +1,6 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 
 from caesar.reading import ReaderInfo
 from caesar.server import readings, turns
@@ -9,15 +10,19 @@ class Slow:
     info, passage = ReaderInfo("slow"), ""
 
     def __init__(self):
-        self.calls, self.inside, self.most_inside = 0, [], 0
+        self.batches, self.inside, self.most_inside = [], [], 0
 
     def read(self, passage, question, **options):
-        self.calls += 1
         self.inside.append(question)
         time.sleep(0.05)  # so that the others arrive meanwhile
         self.most_inside = max(self.most_inside, len(self.inside))
         self.inside.remove(question)
         return self
+
+    def read_many(self, pairs, **options):
+        self.batches.append([question for _, question in pairs])
+        time.sleep(0.05)
+        return [self for _ in pairs]
 
 
 def asked_together(passage, questions):
@@ -28,7 +33,7 @@ def asked_together(passage, questions):
 
 
 def test_a_class_that_asks_together_waits_for_one_reading():
-    assert asked_together("A passage.", "abababab").calls == 2
+    assert sorted(chain(*asked_together("A passage.", "abababab").batches)) == ["a", "b"]
 
 
 def test_long_passages_take_turns():

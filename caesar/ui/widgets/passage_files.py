@@ -6,6 +6,7 @@ from streamlit.typing import UploadedFile
 from caesar import limits
 from caesar.errors import InputError
 from caesar.reading import Reading
+from caesar.server import turns
 from caesar.text import documents
 from caesar.text.documents.extract import Extract
 from caesar.ui import current
@@ -64,6 +65,7 @@ def _remove(file: Extract) -> None:
 
 def _take_up() -> None:
     """Taking a file off the list never costs a passage that was typed since."""
+    turns.give_way()
     state = st.session_state
     earlier, read = state.get(_READ, {}), {}
     for file in state[_KEY]:
