@@ -46,7 +46,8 @@ class Corpus:
             labelled = map(labels.settled, records) if recipe.model.check_layers else records
             usable = list(filter(self._can_use, labelled))
             new = [record for record in usable if article(record) not in settled]
-            held_out |= held_out_articles(new, recipe.held_out_share)
+            some = held_out_articles(new, recipe.held_out_share)
+            held_out |= some if passes else set(map(article, new))
             settled |= set(map(article, new))
             self.left_out += len(records) - len(usable)
             self.held_out_records.append([r for r in usable if article(r) in held_out])

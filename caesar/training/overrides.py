@@ -29,7 +29,10 @@ _BOUNDS: dict[str, dict[str, Any]] = {
         name: {"ge": 0, "le": 0.9}
         for name in ("dropout", "check_dropout", "held_out_share", "turned_away", "removed_share")
     },
-    **{name: {"ge": 0, "le": 1} for name in ("weight_decay", "crop_share", "retyped_share")},
+    **{
+        name: {"ge": 0, "le": 1}
+        for name in ("weight_decay", "crop_share", "retyped_share", "rival_share")
+    },
     **{name: {"ge": 0, "le": 10**6} for name in ("tuned_words", "warm_up_steps", "seed")},
 }
 """Any other number must be above 0."""

@@ -52,7 +52,8 @@ class Recipe:
     """`caesar` only: begin with like words already matched. Otherwise only faintly so."""
 
     passes: str = ""
-    """How much of each set of questions is in an epoch, such as `0.25,2`. Otherwise 1 of each."""
+    """How much of each set of questions is in an epoch, such as `0.25,2`. Otherwise 1 of each.
+    A set with 0 is held out whole."""
     check_epochs: float = 2.0
     check_learning_rate: float = 0.00015
     yes_or_no_passes: int = 0

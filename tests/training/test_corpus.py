@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from random import Random
 
@@ -44,6 +45,13 @@ def test_each_file_has_its_share_held_out_and_an_earlier_file_decides_first(toy_
     corpus = Corpus([toy_records, same, other], lexicon, ABSTAINING)
     assert [len(records) for records in corpus.held_out_records] == [80, 0, 20]
     assert alone < titles(corpus.held_out)
+
+
+def test_a_file_with_no_passes_is_held_out_whole(toy_records, lexicon):
+    other = [replace(record, title=f"other {record.title}") for record in toy_records[:100]]
+    corpus = Corpus([toy_records, other], lexicon, replace(RECIPE, passes="1,0"))
+    assert corpus.held_out_records[1] == other
+    assert len(corpus.training) == 320
 
 
 def test_a_file_with_one_title_is_held_out_by_passage(toy_records, lexicon):
@@ -101,3 +109,17 @@ def test_a_crop_keeps_the_answer(lexicon, before, width, after, length):
     ((first, last),) = crop.places
     assert passage[crop.passage.offsets[first, 0] : crop.passage.offsets[last, 1]] == answer
     assert len(crop.passage) <= max(length, width + 16)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_rival_is_of_somebody_else_and_leaves_the_gold_in_its_own_sentence(seed):
+    passage = "It stood by a weir. The mill of Oda Venn opened in 1874. It is a museum."
+    gold = GoldAnswer("1874", passage.index("1874"))
+    record = Record("a", passage, "When did the mill of Oda Venn open?", (gold,), "a")
+    other = Record("b", "They called on Piet Marsh.", "Who?", (), "b")
+    varied = retyping.with_rival(record, other, Random(seed))
+    assert re.search(r"The mill of Piet Marsh opened in 18(?!74)\d\d\.", varied.passage)
+    [(first, last)] = varied.golds[0].places
+    assert varied.passage[:last].endswith("Oda Venn opened in 1874") and last - first == 4
+    unnamed = replace(record, question="When did the mill open?")
+    assert retyping.with_rival(unnamed, other, Random(seed)) is unnamed
