@@ -63,7 +63,7 @@ class Recipe:
     """For a network that has one: the hub name or folder of the BERT that its checker starts as."""
     check_from: str = ""
     """A reader whose trained checker takes the place of this one's."""
-    turned_away: float = 0.05
+    turned_away: float = 0.065
     """The most of the held-out questions that have an answer on which it may abstain."""
     fitted_questions: int = 4_000
     """The most held-out questions on which the chances are fitted. With 0 they stay as they are."""
