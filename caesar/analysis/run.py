@@ -14,7 +14,8 @@ from caesar.data.records import DataSet, Guess, Predictions, Record, counted
 from caesar.errors import InputError
 from caesar.reader.reader import Reader
 
-_BATCH_QUESTIONS = 32  # about a second, for which a visitor who asks meanwhile is slowed
+_BATCH_QUESTIONS = 128
+_READ_ON_A_CPU = 16  # in under a second, for which a visitor who asks meanwhile is slowed
 _BATCH_CHARACTERS = 200_000  # so that long passages do not make a stop wait
 
 _Step = TypeVar("_Step")
@@ -128,12 +129,16 @@ def finished(steps: Iterable[_Step]) -> _Step:
     return deque(steps, maxlen=1)[0]
 
 
-def batches(records: Sequence[Record], rows: Iterable[int]) -> Iterator[list[int]]:
+def batches(
+    records: Sequence[Record], rows: Iterable[int], systems: Iterable[object] = ()
+) -> Iterator[list[int]]:
+    is_slow = any(isinstance(each, Reader) and each.device == "cpu" for each in systems)
+    most = min(_BATCH_QUESTIONS, _READ_ON_A_CPU) if is_slow else _BATCH_QUESTIONS
     batch, characters = [], 0
     for row in rows:
         batch.append(row)
         characters += len(records[row].passage)
-        if len(batch) == _BATCH_QUESTIONS or characters >= _BATCH_CHARACTERS:
+        if len(batch) == most or characters >= _BATCH_CHARACTERS:
             yield batch
             batch, characters = [], 0
     if batch:
@@ -150,7 +155,7 @@ def _run(
     records = {name: analysis.records_of(analysis.system(name)) for name in sources}
     total = len(analysis.data.records)
     first = min((len(analysis.system(name).outcomes) for name in sources), default=total)
-    for rows in batches(analysis.data.records, range(first, total)):
+    for rows in batches(analysis.data.records, range(first, total), sources.values()):
         marker = outcomes.Marker()
         for name, given in sources.items():
             system = analysis.system(name)

@@ -13,6 +13,7 @@ from caesar.reader.reader import Options, Reader
 from caesar.reading import Reading
 
 _MOST_TOGETHER = 12  # more would save little, and hold back the first of them
+_MOST_PASSAGES = 3  # a new passage is slow, and no quicker in company
 _THREADS = 2
 
 
@@ -55,7 +56,8 @@ class _Queue:
         """The question that has waited longest, and the next ones that have its settings."""
         with self._lock:
             alike = [each for each in self._waiting if each.options == self._waiting[0].options]
-            batch = alike[:_MOST_TOGETHER]
+            passages = list(dict.fromkeys(each.pair[0] for each in alike))[:_MOST_PASSAGES]
+            batch = [each for each in alike if each.pair[0] in passages][:_MOST_TOGETHER]
             self._waiting = [each for each in self._waiting if each not in batch]
         if not batch:
             return

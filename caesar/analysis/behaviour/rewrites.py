@@ -80,7 +80,7 @@ def rewrite(
         if replace(begun, rereads=()) == done and tried == list(rows[: len(tried)]) != list(rows):
             done = begun
     yield done
-    for batch in run.batches(analysis.data.records, rows[len(done.rereads) :]):
+    for batch in run.batches(analysis.data.records, rows[len(done.rereads) :], [reader]):
         more = _reread(analysis.data.records, system, reader, rule, batch)
         yield (done := replace(done, rereads=[*done.rereads, *more]))
 
